@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from review_app.gui import theme
 from review_app.gui.session import Session
 from review_app.gui.tasks import Runner
 
@@ -18,6 +19,7 @@ class LivePage(QWidget):
         self._outdated = True
         session.votes_changed.connect(self.refresh)
         session.stepped.connect(self.refresh)
+        theme.events.changed.connect(self.refresh)
 
     def stages(self) -> list[tuple[Callable[[], Any], Callable[[Any], object]]]:
         """Pairs of background work and what shows its result. The quick figures come first."""

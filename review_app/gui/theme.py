@@ -1,86 +1,132 @@
-"""Colours and the style sheet."""
+"""Colours, the text's size and the style sheet.
 
-from PySide6.QtGui import QColor, QPalette
+`theme.INK` and the other colours are those of the theme in force, so read them when painting, never at import.
+"""
+
+from dataclasses import dataclass
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-INK, MUTED, LINE = "#1c2430", "#5b6675", "#d9dee6"
-PAPER, DESK, TINT = "#ffffff", "#f4f6f9", "#e4edfa"
-ACCENT, GOOD, WARN, BAD = "#1f5fbf", "#1b7a4b", "#9a6200", "#b3261e"
-NOTICE = "#fff5dc"
+from review_app.model.resources import resource
+
+# Each in the light theme and in the dark.
+_COLOURS = {
+    "INK": ("#1c2430", "#e4e8ee"),
+    "MUTED": ("#5b6675", "#a3adbb"),
+    "FAINT": ("#8a93a0", "#737d8b"),
+    "LINE": ("#d9dee6", "#39414d"),
+    "EDGE": ("#b9c1cd", "#535d6c"),
+    "PAPER": ("#ffffff", "#232830"),
+    "DESK": ("#f4f6f9", "#191d23"),
+    "SHADE": ("#eceff3", "#313843"),
+    "TINT": ("#e4edfa", "#283750"),
+    "SELECTED": ("#cfe0f8", "#2d4569"),
+    "COLD": ("#f4f7fc", "#29303b"),
+    "HOT": ("#68a0e8", "#2d63b3"),
+    "ACCENT": ("#1f5fbf", "#7fb0f7"),
+    "PRESSED": ("#174a96", "#a9cbfb"),
+    "GOOD": ("#187044", "#6fd09b"),
+    "WARN": ("#855400", "#f0bd5e"),
+    "BAD": ("#b3261e", "#ff958c"),
+    "GOOD_TINT": ("#e0f3e8", "#1f3d2f"),
+    "WARN_TINT": ("#ffedc7", "#46391b"),
+    "BAD_TINT": ("#fde4e1", "#4b2828"),
+    "NOTICE": ("#fff5dc", "#38311e"),
+    "NOTICE_EDGE": ("#ecd9a4", "#63552c"),
+}
 
 # Okabe and Ito's colours, then Paul Tol's: both were made to be told apart with any colour vision.
 _LABELS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933"),
     *("#882255", "#44aa99", "#ddcc77", "#aa4499"),
 )
+_ON_DARK = {"#0072b2": "#1580c4", "#332288": "#8574e0", "#882255": "#c23d66"}
+_SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+_USUAL_POINTS = 10
 
-_STYLE = f"""
-QLabel[kind="title"] {{ font-size: 15pt; font-weight: 600; }}
-QLabel[kind="heading"] {{ font-weight: 600; }}
-QLabel[kind="figure"] {{ font-size: 28pt; font-weight: 600; }}
-QLabel[kind="muted"] {{ color: {MUTED}; }}
-QLabel[kind="bad"] {{ color: {BAD}; }}
-QLabel[kind="banner"], QFrame[kind="banner"] {{ background: {NOTICE}; border: 1px solid #ecd9a4; border-radius: 6px; }}
-QLabel[kind="banner"] {{ padding: 6px 10px; }}
-QLabel[chip] {{ border-radius: 4px; padding: 2px 6px; font-weight: 600; color: {MUTED}; background: #eceff3; }}
-QLabel[chip="good"] {{ color: {GOOD}; background: #e0f3e8; }}
-QLabel[chip="warn"] {{ color: #855400; background: #ffedc7; }}
-QLabel[chip="bad"] {{ color: {BAD}; background: #fde4e1; }}
-QLabel[chip="accent"] {{ color: {ACCENT}; background: {TINT}; }}
-QFrame[kind="card"] {{ background: {PAPER}; border: 1px solid {LINE}; border-radius: 8px; }}
-QFrame[kind="bar"] {{ background: {PAPER}; border-bottom: 1px solid {LINE}; }}
-QPushButton {{ background: {PAPER}; border: 1px solid #c3cad5; border-radius: 5px; padding: 5px 12px; }}
-QPushButton:hover, QPushButton:focus {{ border-color: {ACCENT}; background: {TINT}; }}
-QPushButton:disabled {{ color: #9aa3af; background: {DESK}; border-color: {LINE}; }}
-QPushButton::menu-indicator {{ width: 0; }}
-QPushButton[kind="primary"] {{ background: {ACCENT}; border-color: {ACCENT}; color: white; font-weight: 600; }}
-QPushButton[kind="primary"]:hover, QPushButton[kind="primary"]:focus {{ background: #174a96; }}
-QPushButton[kind="primary"]:disabled {{ background: #a9bfe0; border-color: #a9bfe0; }}
-QPushButton[kind="link"] {{ border: none; background: none; color: {ACCENT}; padding: 2px 0; text-align: left; }}
-QPushButton[kind="link"]:hover, QPushButton[kind="link"]:focus {{ text-decoration: underline; }}
-QPushButton[kind="link"]:disabled {{ color: #9aa3af; }}
-QPushButton[kind="chip"] {{ border-radius: 10px; padding: 2px 10px; }}
-QTabBar[kind="pages"]::tab {{ padding: 10px 18px; border: none; border-bottom: 3px solid transparent; }}
-QTabBar[kind="pages"]::tab {{ color: {MUTED}; font-weight: 600; }}
-QTabBar[kind="pages"]::tab:selected {{ color: {ACCENT}; border-bottom-color: {ACCENT}; }}
-QHeaderView, QHeaderView::section {{ background: {PAPER}; color: {MUTED}; }}
-QHeaderView::section {{ border: none; border-bottom: 1px solid {LINE}; padding: 4px; }}
-QTableView, QListView[kind="flat"], QTextEdit[kind="flat"], QScrollArea {{ border: none; }}
-QTableView[kind="figures"] {{ outline: 0; }}
-QTableView[kind="figures"]::item {{ padding: 0 7px; }}
-QTableView[kind="figures"]::item:selected {{ background: palette(highlight); color: {INK}; }}
-QTableView[kind="figures"] QHeaderView::section {{ padding: 4px 9px; }}
-QTableCornerButton::section {{ background: {PAPER}; border: none; }}
-QLineEdit {{ border: 1px solid #c3cad5; border-radius: 5px; padding: 4px 6px; }}
-QLineEdit:focus {{ border-color: {ACCENT}; }}
-QProgressBar {{ border: none; border-radius: 4px; background: {LINE}; max-height: 8px; }}
-QProgressBar::chunk {{ border-radius: 4px; background: {ACCENT}; }}
-QSplitter::handle {{ background: none; }}
-QStatusBar {{ background: {PAPER}; border-top: 1px solid {LINE}; }}
-QStatusBar::item {{ border: none; }}
-"""
+
+@dataclass
+class _Look:
+    choice: str = "system"
+    dark: bool = False
+    system_font: QFont | None = None
+
+
+class _Events(QObject):
+    changed = Signal()
+    """The colours have changed. What holds one must take it anew; what reads them as it paints need do nothing."""
+
+
+_look, events = _Look(), _Events()
+
+
+def __getattr__(name: str) -> str:
+    if name not in _COLOURS:
+        raise AttributeError(name)
+    return _COLOURS[name][_look.dark]
 
 
 def label_colour(position: int) -> QColor:
-    return QColor(_LABELS[position % len(_LABELS)])
+    colour = _LABELS[position % len(_LABELS)]
+    return QColor(_ON_DARK.get(colour, colour) if _look.dark else colour)
 
 
-def apply(app: QApplication) -> None:
-    app.setStyle("Fusion")
-    palette, role = QPalette(QColor(DESK), QColor(DESK)), QPalette.ColorRole
-    for roles, colour in (
-        ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText), INK),
-        ((role.Base, role.Button, role.ToolTipBase), PAPER),
-        ((role.Highlight,), "#cfe0f8"),
-        ((role.PlaceholderText,), "#727c8a"),
-        ((role.Accent, role.Link), ACCENT),
-    ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#9aa3af"))
-    app.setPalette(palette)
-    font = app.font()
-    font.setPointSizeF(max(font.pointSizeF(), 10))
+def scaled(pixels: float) -> int:
+    """A length that was chosen to suit text of the usual size."""
+    return round(pixels * QApplication.font().pointSizeF() / _USUAL_POINTS)
+
+
+def apply(app: QApplication, choice: str = "system", text_size: int = 100) -> None:
+    """`choice` is `light`, `dark` or `system`; `text_size` is in per cent."""
+    if _look.system_font is None:
+        _look.system_font = app.font()
+        app.setStyle("Fusion")
+        app.styleHints().colorSchemeChanged.connect(lambda: _follow(app), Qt.ConnectionType.QueuedConnection)
+    _look.choice = choice
+    # For what the system draws: the title bar and its file dialogs.
+    app.styleHints().setColorScheme(_SCHEMES.get(choice, Qt.ColorScheme.Unknown))
+    font = QFont(_look.system_font)
+    font.setPointSizeF(max(font.pointSizeF(), _USUAL_POINTS) * text_size / 100)
     app.setFont(font)
-    app.setStyleSheet(_STYLE)
+    _paint(app)
+
+
+def _wants_dark(app: QApplication) -> bool:
+    return _SCHEMES.get(_look.choice, app.styleHints().colorScheme()) is Qt.ColorScheme.Dark
+
+
+def _follow(app: QApplication) -> None:
+    if _wants_dark(app) != _look.dark:
+        _paint(app)
+
+
+def _paint(app: QApplication) -> None:
+    was_dark, _look.dark = _look.dark, _wants_dark(app)
+    colours = {name: pair[_look.dark] for name, pair in _COLOURS.items()}
+    app.setPalette(_palette({name: QColor(colour) for name, colour in colours.items()}))
+    points = app.font().pointSizeF()
+    sheet = Template(resource("window.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(colours, TITLE=f"{1.5 * points:.0f}pt", FIGURE=f"{2.8 * points:.0f}pt"))
+    if was_dark != _look.dark:
+        events.changed.emit()
+
+
+def _palette(colours: dict[str, QColor]) -> QPalette:
+    palette, role = QPalette(colours["DESK"], colours["DESK"]), QPalette.ColorRole
+    texts = (role.WindowText, role.Text, role.ButtonText)
+    for name, roles in {
+        "INK": (*texts, role.HighlightedText, role.ToolTipText),
+        "PAPER": (role.Base, role.Button, role.ToolTipBase),
+        "DESK": (role.AlternateBase,),
+        "SELECTED": (role.Highlight,),
+        "MUTED": (role.PlaceholderText,),
+        "ACCENT": (role.Accent, role.Link),
+    }.items():
+        for each in roles:
+            palette.setColor(each, colours[name])
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, colours["FAINT"])
+    return palette

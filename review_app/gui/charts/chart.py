@@ -36,8 +36,6 @@ class Chart(QWidget):
         self.plot.setContentsMargins(0, 6, 12, 0)
         for side in ("left", "bottom", "top"):
             axis = self.plot.getAxis(side)
-            axis.setPen(theme.LINE)
-            axis.setTextPen(theme.INK)
             axis.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
         self.plot.getAxis("bottom").setHeight(self.fontMetrics().height() + 8)
@@ -49,6 +47,10 @@ class Chart(QWidget):
 
     def reset(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         self.plot.clear()
+        self.view.setBackground(theme.PAPER)
+        for side in ("left", "bottom", "top"):
+            self.plot.getAxis(side).setPen(theme.LINE)
+            self.plot.getAxis(side).setTextPen(theme.INK)
         self.marks = []
         self.plot.setRange(xRange=x, yRange=y, padding=0)
 
@@ -69,8 +71,8 @@ class Chart(QWidget):
     def fitted(self, text: str, width: int) -> str:
         return self.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, width)
 
-    def write(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str = theme.MUTED) -> None:
-        item = pg.TextItem(color=colour, anchor=anchor)
+    def write(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str = "") -> None:
+        item = pg.TextItem(color=colour or theme.MUTED, anchor=anchor)
         item.setPlainText(text)
         item.setPos(x, y)
         self.plot.addItem(item)

@@ -64,9 +64,10 @@ class _EstimateChart(Chart):
                     )
                 )
 
-    def _guide(self, value: float, upright: bool, dashed: bool = False, colour: str = theme.LINE) -> None:
+    def _guide(self, value: float, upright: bool, dashed: bool = False, colour: str = "") -> None:
         pen = pg.mkPen(
-            theme.MUTED if dashed else colour, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+            theme.MUTED if dashed else colour or theme.LINE,
+            style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
         )
         self.plot.addItem(pg.InfiniteLine(value, angle=90 if upright else 0, pen=pen))
 

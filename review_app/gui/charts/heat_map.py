@@ -41,12 +41,9 @@ class HeatMap(Chart):
         rows, columns = np.nonzero(~np.isnan(shades))
         if not len(rows):
             return
-        depths, light, dark = (
-            np.clip(shades[rows, columns], 0, 1),
-            np.array([244, 247, 252]),
-            np.array([104, 160, 232]),
-        )
-        brushes = [QColor(*(light + (dark - light) * depth).astype(int).tolist()) for depth in depths]
+        depths = np.clip(shades[rows, columns], 0, 1)
+        cold, hot = (np.array(QColor(colour).getRgb()) for colour in (theme.COLD, theme.HOT))
+        brushes = [QColor(*(cold + (hot - cold) * depth).astype(int).tolist()) for depth in depths]
         self.plot.addItem(
             pg.BarGraphItem(x=columns, y=rows, width=1, height=1, brushes=brushes, pen=pg.mkPen(theme.PAPER, width=2))
         )
