@@ -91,6 +91,10 @@ class Question:
     ratings: Ratings
     item_count: int
     gold: pl.Series | None = None
+    subject: str = ""
+    """The item column that spans or boxes lie in: the text, or the picture's path."""
+    categories: tuple[str, ...] = ()
+    """The labels that marks can have. `labels` then holds the distinct whole answers."""
 
     @cached_property
     def bounds(self) -> Ints:

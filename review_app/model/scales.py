@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from review_app.model.arrays import Floats
+from review_app.model.marks import Boxes, Notation, Sets, Spans
 from review_app.model.spelling import number
 
 
@@ -16,6 +17,11 @@ class Scale:
     numeric: bool
     weightings: tuple[str, ...]
     alpha_levels: tuple[str, ...]
+    notation: Notation | None = None
+    """How an answer is written, where it is made of marks rather than being one label."""
+
+    def shown(self, answer: str) -> str:
+        return self.notation.shown(answer) if self.notation else answer
 
     def places(self, labels: Sequence[str]) -> Floats:
         """Where each label lies for the queue: by value on a numeric scale, otherwise by position."""
@@ -36,5 +42,8 @@ SCALES = {
         Scale("ordinal", True, False, _WEIGHTED, ("nominal", "ordinal", "interval")),
         Scale("interval", True, True, _WEIGHTED, ("nominal", "ordinal", "interval")),
         Scale("ratio", True, True, _WEIGHTED, ("nominal", "ordinal", "interval", "ratio")),
+        Scale("set", False, False, ("unweighted",), ("nominal", "jaccard", "masi"), Sets()),
+        Scale("span", False, False, (), (), Spans()),
+        Scale("box", False, False, (), (), Boxes()),
     )
 }

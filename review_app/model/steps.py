@@ -130,6 +130,8 @@ class QuestionSetup:
     """The lead's own credit, from 0 to 1, for pairs of different labels."""
     definitions: dict[str, str] = field(default_factory=dict)
     audit: Audit | None = None
+    least_iou: float = 0.5
+    """How much two boxes must overlap to be the same object."""
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ class _QuestionEntry:
     name: str
     scale: str
     labels: tuple[str, ...]
+    subject: str = ""
+    categories: tuple[str, ...] = ()
 
 
 @dataclass
@@ -76,7 +78,7 @@ def pack(version: Version) -> dict[str, bytes]:
         dataset.items.text_columns,
         dataset.items.version_column,
         dataset.raters,
-        [_QuestionEntry(q.id, q.name, q.scale.name, q.labels) for q in dataset.questions],
+        [_QuestionEntry(q.id, q.name, q.scale.name, q.labels, q.subject, q.categories) for q in dataset.questions],
         dataset.notices,
         dataset.models,
     )
@@ -116,6 +118,8 @@ def unpack(blobs: Mapping[str, bytes]) -> Version:
             _ratings(frame(f"ratings {n}")),
             len(items),
             frame(f"gold {n}")["gold"] if f"gold {n}" in blobs else None,
+            entry.subject,
+            entry.categories,
         )
         for n, entry in enumerate(manifest.questions)
     )
