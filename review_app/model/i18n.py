@@ -14,6 +14,11 @@ def ngettext(singular: str, plural: str, n: int) -> str:
     return _catalogue.ngettext(singular, plural, n)
 
 
+def pgettext(context: str, message: str) -> str:
+    """For a word with two meanings, which another language may not share."""
+    return _catalogue.pgettext(context, message)
+
+
 def listed(names: list[str] | tuple[str, ...], most: int = 8) -> str:
     """Names for a message: `a, b, c and 4 more`."""
     shown = ", ".join(shortened(name) for name in names[:most])

@@ -65,10 +65,7 @@ class _EstimateChart(Chart):
                 )
 
     def _guide(self, value: float, upright: bool, dashed: bool = False, colour: str = "") -> None:
-        pen = pg.mkPen(
-            theme.MUTED if dashed else colour or theme.LINE,
-            style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
-        )
+        pen = pg.mkPen(theme.MUTED, style=Qt.PenStyle.DashLine) if dashed else pg.mkPen(colour or theme.LINE)
         self.plot.addItem(pg.InfiniteLine(value, angle=90 if upright else 0, pen=pen))
 
 
