@@ -12,9 +12,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from review_app.gui import tasks, theme
+from review_app.gui import appearance, tasks
 from review_app.gui.main_window import MainWindow
 from review_app.gui.messages import complain
+from review_app.gui.preferences import Preferences
+from review_app.model.i18n import asked_language
 from review_app.model.resources import resource
 
 
@@ -30,7 +32,9 @@ def run(sources: list[Path], keywords: dict[str, Any]) -> None:
     app = QApplication(["review-app"])
     app.setApplicationName("review-app")
     app.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    theme.apply(app)
+    preferences = Preferences.load()
+    appearance.apply_language(asked_language() or preferences.language)
+    appearance.apply_look(preferences)
     _collect_on_this_thread(app)
     # Workers hand the interpreter back sooner, so that painting does not stutter.
     sys.setswitchinterval(0.001)

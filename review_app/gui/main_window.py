@@ -1,5 +1,6 @@
 """The window: the welcome page, the import preview or a review, one at a time."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,14 +8,18 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from review_app.gui.menus import Menus
+from review_app.gui import appearance
+from review_app.gui.copying import offer_copying
+from review_app.gui.menus import SWITCHES, Menus
 from review_app.gui.opener import Opener
-from review_app.gui.preferences import Preferences
+from review_app.gui.preferences import Place, Preferences
+from review_app.gui.remembered import remember_layout
 from review_app.gui.welcome import Welcome
 from review_app.model.i18n import _
 
 if TYPE_CHECKING:
     from review_app.gui.importing.preview import Preview
+    from review_app.gui.place import Detour
     from review_app.gui.workspace import Workspace
     from review_app.review.draft import Draft
     from review_app.review.project import Project
@@ -28,21 +33,55 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.preferences = Preferences.load()
-        self.opener = Opener(self, self.preferences)
-        self.welcome = Welcome(self.opener)
         self.preview: Preview | None = None
         self.workspace: Workspace | None = None
-        self._warned = False
+        self._warned = self._previews_project = False
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.welcome)
         self.setCentralWidget(self._stack)
+        self._build()
+        if not self.restoreGeometry(self.preferences.geometry):
+            room = self.screen().availableSize()
+            self.resize(_COMFORTABLE.boundedTo(room * 0.9))
+            if room.height() < _COMFORTABLE.height():
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._show_current()
+
+    def _build(self) -> None:
+        self.opener = Opener(self, self.preferences)
+        self.welcome = Welcome(self.opener, partial(self.choose, "language"))
+        self._stack.addWidget(self.welcome)
         self.menus = Menus(self)
         self.opener.previewed.connect(self._show_preview)
         self.opener.opened.connect(self._show_project)
-        room = self.screen().availableSize()
-        self.resize(_COMFORTABLE.boundedTo(room * 0.9))
-        if room.height() < _COMFORTABLE.height():
-            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def choose(self, setting: str, value: object) -> None:
+        """A theme, a text size or a language, at once and for the next time."""
+        rebuilds = setting != "theme"
+        if rebuilds and self.workspace and not self.workspace.review_page.keep_draft():
+            return
+        setattr(self.preferences, setting, value)
+        self.preferences.save()
+        if setting == "language":
+            appearance.apply_language(self.preferences.language)
+        appearance.apply_look(self.preferences)
+        if rebuilds:
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        """Widgets take their words and sizes when they are made, so they are made again around the same work."""
+        draft = self.preview.draft if self.preview else None
+        self.menus.remove()
+        self.opener.waiting.runner.abandon()
+        self.opener.waiting.deleteLater()
+        self.opener.deleteLater()
+        self._drop(self.welcome)
+        self._build()
+        if old := self.workspace:
+            from review_app.gui.place import detour_in, place_in
+
+            self._show_project(old.session.review.project, place_in(old), detour_in(old))
+        if draft:
+            self._show_preview(draft, self._previews_project)
         self._show_current()
 
     @property
@@ -54,7 +93,8 @@ class MainWindow(QMainWindow):
         from review_app.gui.importing.preview import Preview
 
         self._drop(self.preview)
-        self.preview = Preview(draft, of_project)
+        self.preview, self._previews_project = Preview(draft, of_project), of_project
+        offer_copying(self.preview)
         self.preview.accepted.connect(self._remap if of_project else self.opener.accept)
         self.preview.cancelled.connect(self._close_preview)
         self.preview.reread.connect(lambda paths, encoding: self.opener.open(paths, True, encoding))
@@ -80,18 +120,35 @@ class MainWindow(QMainWindow):
         self.preview = None
         self._show_current()
 
-    def _show_project(self, project: "Project") -> None:
+    def _show_project(self, project: "Project", place: Place | None = None, detour: "Detour | None" = None) -> None:
+        from review_app.gui.place import go_to
         from review_app.gui.workspace import Workspace
 
         self.close_project()
         self.workspace = Workspace(project, self.preferences)
         self.workspace.session.stepped.connect(self._show_name)
         self._stack.addWidget(self.workspace)
+        offer_copying(self.workspace)
+        for page in self.workspace.overview_page, self.workspace.review_page, self.workspace.raters_page:
+            remember_layout(page, self.preferences)
+        for setting in SWITCHES.values():
+            if setting in self.preferences.switches:
+                self.workspace.review_page.toggle(setting)
+        if place := place or self.preferences.places.get(str(self.workspace.session.review.path)):
+            go_to(self.workspace, place, detour)
         self._close_preview()
 
-    def close_project(self) -> None:
+    def _leave_project(self) -> None:
         if self.workspace:
+            from review_app.gui.place import place_in
+
             self.workspace.finish()
+            if path := self.workspace.session.review.path:
+                self.preferences.keep_place(str(path), place_in(self.workspace))
+        self.preferences.save()
+
+    def close_project(self) -> None:
+        self._leave_project()
         self._drop(self.workspace)
         self.workspace = None
         self._show_current()
@@ -126,7 +183,7 @@ class MainWindow(QMainWindow):
             self._warned = True
             event.ignore()
             return
-        if self.workspace:
-            self.workspace.finish()
+        self.preferences.geometry = bytes(self.saveGeometry().data())
+        self._leave_project()
         self.opener.waiting.runner.abandon()
         super().closeEvent(event)

@@ -5,33 +5,49 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from review_app.gui.dialogs.prompts import ask_text
+from review_app.gui.look_menu import add_look_menus, step_text_size
+from review_app.gui.messages import tell
 from review_app.gui.widgets import entry, literal
 from review_app.model.i18n import _
+from review_app.model.resources import data_folder
 from review_app.model.steps import Kind
 
 if TYPE_CHECKING:
     from review_app.gui.main_window import MainWindow
     from review_app.gui.workspace import Workspace
 
-Entry = tuple[str, str, str, Callable[[], object]] | None
+Entry = tuple[str, str, str, Callable[[], object]] | Callable[[QMenu], None] | None
+"""A name, a text, keys and what they do; or what adds submenus; or a line."""
+SWITCHES = {"suggestions": "shows_suggestions", "names": "hides_names"}
+_WITHOUT_A_PROJECT = ("open", "folder", "paste", "quit", "name", "larger", "smaller", "usual", "keys", "about")
 
 
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
         self.actions: dict[str, QAction] = {}
+        self._menus: list[QMenu] = []
         for title, entries in self._table().items():
-            menu = window.menuBar().addMenu(title)
+            self._menus.append(menu := window.menuBar().addMenu(title))
             for found in entries:
                 if found is None:
                     menu.addSeparator()
-                    continue
-                name, text, keys, act = found
-                self.actions[name] = entry(menu, text, act)
-                self.actions[name].setShortcuts([QKeySequence(key) for key in keys.split()])
-                self.actions[name].setAutoRepeat(False)
+                elif callable(found):
+                    found(menu)
+                else:
+                    name, text, keys, act = found
+                    action = self.actions[name] = entry(menu, text, act)
+                    action.setData(text)
+                    action.setShortcuts([QKeySequence(key) for key in keys.split()])
+                    action.setAutoRepeat(False)
+
+    def remove(self) -> None:
+        self._window.menuBar().clear()
+        for menu in self._menus:
+            menu.deleteLater()
 
     def _table(self) -> dict[str, list[Entry]]:
         window, opener = self._window, self._window.opener
@@ -72,18 +88,13 @@ class Menus:
                 None,
                 ("filter", _("Filter or try a change…"), "Ctrl+L", on(lambda w: w.view_button.showMenu())),
                 None,
-                (
-                    "suggestions",
-                    _("Always show suggestions"),
-                    "",
-                    on(lambda w: w.review_page.toggle("shows_suggestions")),
-                ),
-                (
-                    "names",
-                    _("Hide raters' names while reviewing"),
-                    "",
-                    on(lambda w: w.review_page.toggle("hides_names")),
-                ),
+                ("suggestions", _("Always show suggestions"), "", partial(self._switch, "suggestions")),
+                ("names", _("Hide raters' names while reviewing"), "", partial(self._switch, "names")),
+                None,
+                lambda menu: add_look_menus(menu, window),
+                ("larger", _("Larger text"), "Ctrl++ Ctrl+=", partial(step_text_size, window, 1)),
+                ("smaller", _("Smaller text"), "Ctrl+-", partial(step_text_size, window, -1)),
+                ("usual", _("Text of the usual size"), "Ctrl+0", partial(window.choose, "text_size", 100)),
             ],
             _("&Project"): [
                 ("labels", _("Labels: merge, rename, always review…"), "", on(lambda w: w.edit_labels())),
@@ -103,13 +114,17 @@ class Menus:
                 ("back", _("Bring back sheets or another lead's decisions…"), "", on(lambda w: w.bring_back())),
                 ("audit", _("Audit…"), "", on(lambda w: w.audit())),
             ],
+            _("&Help"): [
+                ("keys", _("Keyboard shortcuts"), "F1", self._show_shortcuts),
+                ("about", _("About Annotation Review"), "", self._show_about),
+            ],
         }
 
     def refresh(self) -> None:
         working = self._window.working
         for name, action in self.actions.items():
-            action.setEnabled(working is not None or name in ("open", "folder", "paste", "quit", "name"))
-        for name, setting in (("suggestions", "shows_suggestions"), ("names", "hides_names")):
+            action.setEnabled(working is not None or name in _WITHOUT_A_PROJECT)
+        for name, setting in SWITCHES.items():
             self.actions[name].setCheckable(True)
             self.actions[name].setChecked(bool(working and getattr(working.review_page, setting)))
         history = working.session.review.project.history if working else None
@@ -118,7 +133,25 @@ class Menus:
             ("redo", _("Redo"), history and history.to_redo),
         ):
             self.actions[name].setEnabled(bool(step))
-            self.actions[name].setText(literal(f"{verb}: {step.summary}" if step else verb))
+            self.actions[name].setText(
+                literal(_("{name}: {text}").format(name=verb, text=step.summary) if step else verb)
+            )
+
+    def _switch(self, name: str) -> None:
+        if working := self._window.working:
+            working.review_page.toggle(SWITCHES[name])
+            self._window.preferences.switches = [s for s in SWITCHES.values() if getattr(working.review_page, s)]
+
+    def _show_shortcuts(self) -> None:
+        from review_app.gui.shortcuts import ShortcutsDialog
+
+        ShortcutsDialog(self._window, self.actions.values()).open()
+
+    def _show_about(self) -> None:
+        from importlib.metadata import version
+
+        text = _("Annotation Review {version}\n\nIts settings, backups and log are in {folder}.")
+        tell(self._window, text.format(version=version("review-app"), folder=data_folder()))
 
     def _ask_name(self) -> None:
         window = self._window

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from review_app.exporting.delimited import runs_as_formula
-from review_app.gui.widgets import tip
-from review_app.model.i18n import shortened
+from review_app.gui import theme
+from review_app.gui.copying import as_text, make_copyable
+from review_app.gui.remembered import ColumnWidths
+from review_app.gui.widgets import EXPLAIN_KEY, context_action, pop_up, tip
+from review_app.model.i18n import _, shortened
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+SORT_KEY = "Ctrl+R"
 Role = Qt.ItemDataRole
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
@@ -47,6 +50,8 @@ class _Model(QAbstractTableModel):
         field, row = self.fields[index.column()], self.rows[index.row()]
         if role == Role.DisplayRole:
             return shortened(field.text(row), 200)
+        if role == Role.AccessibleTextRole:
+            return field.text(row)
         if role == Role.ToolTipRole:
             return tip((field.hint or field.text)(row))
         if role == Role.TextAlignmentRole:
@@ -62,6 +67,7 @@ class _Model(QAbstractTableModel):
         return {
             Role.DisplayRole: field.title,
             Role.ToolTipRole: tip(field.explanation),
+            Role.AccessibleDescriptionRole: field.explanation,
             Role.TextAlignmentRole: _RIGHT if field.value else _LEFT,
         }.get(Role(role))
 
@@ -101,10 +107,16 @@ class FigureTable(QTableView):
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(50)
-        header.setMaximumSectionSize(320)
         header.setMinimumSectionSize(40)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(selects)
+        self.empty = _("Nothing to show here.")
+        """What stands in place of the rows when there are none."""
+        self._widths = ColumnWidths(self)
+        make_copyable(self)
+        context_action(self, _("Explain the columns"), self._explain, EXPLAIN_KEY)
+        if selects:
+            context_action(self, _("Sort by this column"), self._sort_by_current, SORT_KEY)
         (self.doubleClicked if selects else self.clicked).connect(
             lambda index: self.chosen.emit(self.rows[index.row()])
         )
@@ -124,30 +136,50 @@ class FigureTable(QTableView):
         header = self.horizontalHeader()
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setMaximumSectionSize(theme.scaled(320))
         self.resizeColumnsToContents()
+        header.setMaximumSectionSize(-1)
         if stretch < 0:
             header.setStretchLastSection(True)
         else:
-            header.setMaximumSectionSize(-1)
             header.setSectionResizeMode(stretch, QHeaderView.ResizeMode.Stretch)
+        self._widths.restore()
         if self._most_rows:
-            lines = min(len(rows), self._most_rows) * self.verticalHeader().defaultSectionSize()
+            lines = min(len(rows) or 1, self._most_rows) * self.verticalHeader().defaultSectionSize()
             self.setFixedHeight(header.sizeHint().height() + lines + 2)
 
     def as_text(self) -> str:
-        fields = self._model.fields
-        lines = [[field.title for field in fields], *([field.text(row) for field in fields] for row in self.rows)]
-        return "\n".join("\t".join(_inert(" ".join(cell.split())) for cell in line) for line in lines)
+        return as_text(self, range(len(self.rows)))
+
+    def _explain(self) -> None:
+        lines = [
+            _("{name}: {text}").format(name=field.title, text=field.explanation)
+            for field in self._model.fields
+            if field.explanation
+        ]
+        current = self.currentIndex()
+        if current.isValid() and (hint := self._model.fields[current.column()].hint):
+            lines.insert(0, hint(self.rows[current.row()]))
+        pop_up(self, "\n\n".join(filter(None, lines)))
+
+    def _sort_by_current(self) -> None:
+        header, current = self.horizontalHeader(), self.currentIndex()
+        column, order = max(current.column(), 0), Qt.SortOrder
+        again = header.sortIndicatorSection() == column and header.sortIndicatorOrder() is order.AscendingOrder
+        self.sortByColumn(column, order.DescendingOrder if again else order.AscendingOrder)
+        self.setCurrentIndex(self._model.index(0, column))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Copy):
-            QApplication.clipboard().setText(self.as_text())
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.chosen.emit(self.rows[self.currentIndex().row()])
         else:
             super().keyPressEvent(event)
 
-
-def _inert(cell: str) -> str:
-    """Pasted into a spreadsheet, it must not run."""
-    return "'" + cell if runs_as_formula(cell) else cell
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._model.fields and not self.rows:
+            painter = QPainter(self.viewport())
+            painter.setPen(QColor(theme.MUTED))
+            painter.drawText(
+                self.viewport().rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty
+            )

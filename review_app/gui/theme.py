@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
+from review_app.model import i18n
 from review_app.model.resources import resource
 
 # Each in the light theme and in the dark.
@@ -46,6 +47,8 @@ _LABELS = (
 _ON_DARK = {"#0072b2": "#1580c4", "#332288": "#8574e0", "#882255": "#c23d66"}
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 _USUAL_POINTS = 10
+# A system that is not set to Chinese may draw the characters in their Japanese forms.
+_CHINESE_FONTS = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC")
 
 
 @dataclass
@@ -90,6 +93,8 @@ def apply(app: QApplication, choice: str = "system", text_size: int = 100) -> No
     app.styleHints().setColorScheme(_SCHEMES.get(choice, Qt.ColorScheme.Unknown))
     font = QFont(_look.system_font)
     font.setPointSizeF(max(font.pointSizeF(), _USUAL_POINTS) * text_size / 100)
+    if i18n.language() == "zh_CN":
+        font.setFamilies([font.family(), *_CHINESE_FONTS])
     app.setFont(font)
     _paint(app)
 

@@ -9,14 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
+from review_app.gui import theme
 from review_app.gui.opener import Opener
 from review_app.gui.widgets import STRETCH, ElidedLabel, button, clear, column, holding, label, row
-from review_app.model.i18n import _
+from review_app.model.i18n import LANGUAGES, _, language
 from review_app.model.resources import resource
 
 
 class Welcome(QWidget):
-    def __init__(self, opener: Opener) -> None:
+    def __init__(self, opener: Opener, choose_language: Callable[[str], object]) -> None:
         super().__init__()
         self._open: Callable[[list[Path]], None] = opener.open
         self._recent = column(spacing=2)
@@ -50,10 +51,16 @@ class Welcome(QWidget):
         heading = row(icon, titles, spacing=14)
         heading.setStretch(1, 1)
         privacy = label(_("Your files are never changed, and nothing leaves this computer."), "muted")
+        others = [
+            button(name, partial(choose_language, code), "link")
+            for code, name in LANGUAGES.items()
+            if code != language()
+        ]
+        footer = row(privacy, STRETCH, *others)
         content = holding(
-            column(heading, holding(column(*lines, buttons, margin=40), "card"), privacy, self._recent, spacing=16)
+            column(heading, holding(column(*lines, buttons, margin=40), "card"), footer, self._recent, spacing=16)
         )
-        content.setFixedWidth(640)
+        content.setFixedWidth(theme.scaled(640))
         self.setLayout(column(STRETCH, row(STRETCH, content, STRETCH), STRETCH, STRETCH))
         self.setFocusProxy(self.open_button)
 

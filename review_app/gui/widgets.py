@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -17,15 +17,17 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
 
-from review_app.model.i18n import shortened
+from review_app.model.i18n import _, shortened
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None
+EXPLAIN_KEY = "Shift+F1"
 Part = QWidget | QLayout | None
 
 
@@ -134,6 +136,29 @@ def entry(menu: QMenu, text: str, on_choice: Callable[[], object], checked: bool
     return action
 
 
+def context_action(widget: QWidget, text: str, act: Callable[[], object], keys: QKeySequence.StandardKey | str) -> None:
+    """In the widget's right-click menu, and on keys while it has the focus."""
+    action = QAction(text, widget, autoRepeat=False, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+    action.setShortcut(QKeySequence(keys))
+    action.triggered.connect(lambda: act())
+    widget.addAction(action)
+    if widget.contextMenuPolicy() is Qt.ContextMenuPolicy.DefaultContextMenu:
+        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+
+def pop_up(widget: QWidget, text: str, at: QPoint | None = None) -> None:
+    """A tooltip that does not wait for the mouse."""
+    QToolTip.showText(widget.mapToGlobal(at or QPoint(0, 0)), tip(text), widget)
+
+
+def explainer(text: str) -> QPushButton:
+    """A question mark that says what the figure beside it means, to the mouse and to the keyboard."""
+    widget = named(button("?", kind="explainer", hint=text), _("What this means"))
+    widget.setAccessibleDescription(text)
+    widget.clicked.connect(lambda: pop_up(widget, text, widget.rect().center()))
+    return widget
+
+
 def _filled(box: Box, parts: tuple[Part, ...], margin: int, spacing: int) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
@@ -166,10 +191,17 @@ def card(*parts: Part) -> QFrame:
     return holding(column(*parts, margin=12, spacing=6), "card")
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+def scrolling(layout: QLayout, name: str = "") -> QScrollArea:
+    area = named(QScrollArea(widgetResizable=True), name)
     area.setWidget(holding(layout))
     return area
+
+
+def keep_in_sight(widget: QWidget) -> None:
+    around: QWidget | None = widget
+    while around := around and around.parentWidget():
+        if isinstance(around, QScrollArea):
+            around.ensureWidgetVisible(widget)
 
 
 def clear(layout: QLayout) -> None:

@@ -1,9 +1,37 @@
 """The one gettext catalogue for the window, messages and reports."""
 
 import gettext
+import os
 import re
+from collections.abc import Iterable
 
-_catalogue = gettext.NullTranslations()
+from review_app.model.resources import resource
+
+DOMAIN = "review_app"
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+LANGUAGE_VARIABLE = "REVIEW_APP_LANGUAGE"
+_catalogue, _language = gettext.NullTranslations(), "en"
+
+
+def first_known(names: Iterable[str]) -> str:
+    """Of locales in order of preference, such as `zh-Hans-CN` or `en_GB.UTF-8`, the first that we speak."""
+    known = {code[:2]: code for code in LANGUAGES}
+    return next((known[stem] for name in names if (stem := re.split("[-_.]", name.lower())[0]) in known), "en")
+
+
+def asked_language() -> str:
+    return os.environ.get(LANGUAGE_VARIABLE, "")
+
+
+def use_language(name: str) -> None:
+    """Messages, findings and reports are in this language from now on: `en` or `zh`."""
+    global _catalogue, _language
+    _language = first_known([name])
+    _catalogue = gettext.translation(DOMAIN, resource("locale"), [_language], fallback=True)
+
+
+def language() -> str:
+    return _language
 
 
 def _(message: str) -> str:

@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QResizeEvent
 
+from review_app.gui import theme
 from review_app.gui.charts.chart import Chart, Mark
 
 
@@ -23,7 +24,7 @@ class Bar:
 class RowBars(Chart):
     def show_bars(self, bars: Sequence[Bar]) -> None:
         reach = 1.3 * (max((bar.size for bar in bars), default=0) or 1)
-        self.reset((0, reach), (-0.5, max(len(bars), 2) - 0.5))
+        self.reset((0, reach), (-0.5, max(len(bars), 2) - 0.5), not bars)
         self.plot.hideAxis("bottom")
         self.name_rows([bar.name for bar in bars])
         self.setMinimumHeight(max(len(bars), 2) * (self.fontMetrics().height() + 8) + 10)
@@ -41,9 +42,9 @@ class ColumnBars(Chart):
     def show_bars(self, bars: Sequence[Bar]) -> None:
         self._bars = bars
         reach = 1.22 * (max((bar.size for bar in bars), default=0) or 1)
-        self.reset((-0.5, max(len(bars), 3) - 0.5), (0, reach))
+        self.reset((-0.5, max(len(bars), 3) - 0.5), (0, reach), not bars)
         self.plot.hideAxis("left")
-        self.setMinimumHeight(150)
+        self.setMinimumHeight(theme.scaled(150))
         self.name_columns([bar.name for bar in bars])
         for n, bar in enumerate(bars):
             self.plot.addItem(

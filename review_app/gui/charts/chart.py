@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QApplication, QFrame, QToolTip, QWidget
 
 from review_app.gui import theme
-from review_app.gui.widgets import column, tip
+from review_app.gui.charts import keys
+from review_app.gui.charts.picture import Picture
+from review_app.gui.widgets import column, context_action, keep_in_sight, label, pop_up, tip
+from review_app.model.i18n import _
 
 _WIDEST_NAME = 150
 
@@ -33,20 +36,35 @@ class Chart(QWidget):
         self.plot = self.view.getPlotItem()
         self.plot.hideButtons()
         self.plot.setMouseEnabled(False, False)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.plot.setContentsMargins(0, 6, 12, 0)
         for side in ("left", "bottom", "top"):
             axis = self.plot.getAxis(side)
             axis.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=False)
             axis.enableAutoSIPrefix(False)
         self.plot.getAxis("bottom").setHeight(self.fontMetrics().height() + 8)
-        self.setLayout(column(self.view))
+        self.empty = label(_("Nothing to show here."), "muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.empty.hide()
+        self.setLayout(column(self.view, self.empty))
+        self._at = 0
+        self._ring = QFrame(self.view)
+        self._ring.setProperty("kind", "ring")
+        self._ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._ring.hide()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        context_action(self, _("Copy the chart"), self._copy, QKeySequence.StandardKey.Copy)
+        context_action(self, _("Save the chart…"), lambda: self.picture().save_as(), keys.SAVE)
         self.view.viewport().installEventFilter(self)
 
     def sizeHint(self) -> QSize:
         return QSize(200, self.minimumHeight())
 
-    def reset(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+    def reset(self, x: tuple[float, float], y: tuple[float, float], empty: bool) -> None:
         self.plot.clear()
+        self._ring.hide()
+        self.view.setVisible(not empty)
+        self.empty.setVisible(empty)
         self.view.setBackground(theme.PAPER)
         for side in ("left", "bottom", "top"):
             self.plot.getAxis(side).setPen(theme.LINE)
@@ -56,7 +74,7 @@ class Chart(QWidget):
 
     def name_rows(self, names: Sequence[str]) -> None:
         """Row n lies at y = n, from the top. Axes draw plain text, unlike pyqtgraph's titles and legends."""
-        shown = [self.fitted(name, _WIDEST_NAME) for name in names]
+        shown = [self.fitted(name, theme.scaled(_WIDEST_NAME)) for name in names]
         self.plot.invertY(True)
         self.plot.getAxis("left").setTicks([list(enumerate(shown))])
         self.plot.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, shown), default=0) + 12)
@@ -64,7 +82,7 @@ class Chart(QWidget):
     def name_columns(self, names: Sequence[str], thin_out: bool = True) -> None:
         room = max(self.width() - self.plot.getAxis("left").width() - 20, 100) / max(len(names), 1)
         widest = max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 10
-        step = int(min(widest, 110) // room) + 1 if thin_out else 1
+        step = int(min(widest, theme.scaled(110)) // room) + 1 if thin_out else 1
         ticks = [(n, self.fitted(name, int(room * step) - 4)) for n, name in enumerate(names) if n % step == 0]
         self.plot.getAxis("bottom").setTicks([ticks])
 
@@ -84,10 +102,44 @@ class Chart(QWidget):
         point = QPointF(self.plot.vb.mapSceneToView(self.view.mapToScene(position)))
         return next((mark for mark in self.marks if mark.area.contains(point)), None)
 
+    def picture(self) -> Picture:
+        return Picture(self.view, self.accessibleName())
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setImage(self.picture().image())
+
+    def _go_to(self, position: int) -> None:
+        if self.marks:
+            self._at = position % len(self.marks)
+            mark, box = self.marks[self._at], self.plot.vb
+            area = box.mapViewToScene(mark.area).boundingRect() & box.sceneBoundingRect()
+            self._ring.setGeometry(self.view.mapFromScene(area).boundingRect())
+            self._ring.show()
+            keep_in_sight(self._ring)
+            self.setAccessibleDescription(mark.hint)
+            pop_up(self._ring, mark.hint, self._ring.rect().center())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._go_to(self._at)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._ring.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in keys.STEPS:
+            self._go_to(self._at + keys.STEPS[Qt.Key(event.key())])
+        elif event.key() in keys.OPEN and self._ring.isVisible():
+            self.marks[self._at].on_click()
+        else:
+            super().keyPressEvent(event)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             mark = self._mark_at(event.pos())
-            QToolTip.showText(event.globalPos(), tip(mark.hint) if mark else "", self)
+            QToolTip.showText(
+                event.globalPos(), tip(mark.hint if mark else _("Right-click to copy or save the chart")), self
+            )
             return True
         if isinstance(event, QMouseEvent):
             mark = self._mark_at(event.position().toPoint())

@@ -72,13 +72,13 @@ class _EstimateChart(Chart):
 class EstimateRows(_EstimateChart):
     def show_estimates(self, estimates: Sequence[Estimate], reference: float | None) -> None:
         reach, ticks = _axis(estimates)
-        self.reset(reach, (-0.6, max(len(estimates), 2) - 0.4))
+        self.reset(reach, (-0.6, max(len(estimates), 2) - 0.4), not estimates)
         self.name_rows([estimate.name for estimate in estimates])
         for side in ("top", "bottom"):
             self.plot.getAxis(side).setTicks([ticks])
         # In a long chart the bottom is out of sight.
         self.plot.showAxis("top", len(estimates) > _ROWS_IN_SIGHT)
-        self.setMinimumHeight(max(len(estimates), 4) * (self.fontMetrics().height() + 2) + 36)
+        self.setMinimumHeight(max(len(estimates), 4) * (self.fontMetrics().height() + 2) + theme.scaled(36))
         for value, _text in ticks:
             self._guide(value, True)
         if reference is not None:
@@ -95,11 +95,11 @@ class EstimateSeries(_EstimateChart):
         """`behind` is a dashed series to compare with. The line is broken before each position in `breaks`."""
         reach, ticks = _axis(estimates)
         self._names = [estimate.name for estimate in estimates]
-        self.reset((-0.5, len(estimates) - 0.5), reach)
+        self.reset((-0.5, len(estimates) - 0.5), reach, not estimates)
         self.plot.getAxis("left").setTicks([ticks])
-        self.plot.getAxis("left").setWidth(36)
+        self.plot.getAxis("left").setWidth(theme.scaled(36))
         self.name_columns(self._names)
-        self.setMinimumHeight(170)
+        self.setMinimumHeight(theme.scaled(170))
         for value, _text in ticks:
             self._guide(value, False)
         own = [span[1] if (span := estimate.span) else None for estimate in estimates]

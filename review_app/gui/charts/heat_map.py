@@ -32,12 +32,12 @@ class HeatMap(Chart):
         # Many long names do not fit across, so the rows are lettered and the columns take the letters.
         lettered = size > _NAMED_COLUMNS and max(map(len, names)) > 3
         self._columns = [chr(ord("A") + n) for n in range(size)] if lettered else names
-        self.reset((-0.5, max(size, 1) - 0.5), (-0.5, max(size, 1) - 0.5))
+        self.reset((-0.5, max(size, 1) - 0.5), (-0.5, max(size, 1) - 0.5), bool(np.isnan(shades).all()))
         self.name_rows(
             [f"{letter}  {name}" for letter, name in zip(self._columns, names, strict=True)] if lettered else names
         )
         self.name_columns(self._columns, thin_out=False)
-        self.setMinimumHeight(max(size, 6) * (self.fontMetrics().height() + 2) + 34)
+        self.setMinimumHeight(max(size, 6) * (self.fontMetrics().height() + 2) + theme.scaled(34))
         rows, columns = np.nonzero(~np.isnan(shades))
         if not len(rows):
             return

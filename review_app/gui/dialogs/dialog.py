@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from review_app.gui import theme
+from review_app.gui.copying import offer_copying
 from review_app.gui.widgets import STRETCH, Part, button, column, row
 from review_app.model.i18n import _
 
@@ -13,7 +15,7 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str, width: int = 520) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
-        self.setMinimumWidth(width)
+        self.setMinimumWidth(min(theme.scaled(width), self.screen().availableSize().width() - 40))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.go, self.cancel = button(verb, self.confirm, "primary"), button(_("Cancel"), self.reject)
         self.go.setDefault(True)
@@ -27,6 +29,7 @@ class Dialog(QDialog):
         self.resize(width, max(self.heightForWidth(width), 0) or self.sizeHint().height())
         if parent := self.parentWidget():
             self.move(parent.geometry().center() - self.rect().center())
+        offer_copying(self)
         super().open()
 
     def confirm(self) -> None:

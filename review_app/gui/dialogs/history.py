@@ -33,6 +33,7 @@ class HistoryDialog(Dialog):
             Field(_("Note"), lambda step: step.rulings[0].note if len(step.rulings) == 1 else ""),
         ]
         self.table.show_rows(fields, history.steps[::-1], stretch=-1)
+        self.table.empty = _("No steps yet. Every decision, note and change of settings will be listed here.")
         self.table.setMinimumHeight(380)
         self.table.chosen.connect(self._open)
         self.cancel.hide()

@@ -24,10 +24,10 @@ def ask_text(
 
 
 def pick(parent: QWidget, title: str, names: Sequence[str], then: Callable[[str], object]) -> None:
-    dialog, search = Dialog(parent, title, _("Choose"), 380), QLineEdit(placeholderText=_("Search"))
+    dialog, search = Dialog(parent, title, _("Choose"), 380), named(QLineEdit(placeholderText=_("Search")), _("Search"))
     matching = QSortFilterProxyModel(dialog, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
     matching.setSourceModel(QStringListModel(list(names), dialog))
-    view = QListView(uniformItemSizes=True)
+    view = named(QListView(uniformItemSizes=True), title)
     view.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
     view.setModel(matching)
 

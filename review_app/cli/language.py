@@ -1,0 +1,64 @@
+"""The command line's language: `--language`, else the variable, else the system's."""
+
+import gettext
+import locale
+import os
+import sys
+
+import click
+
+from review_app.model import i18n
+from review_app.model.resources import resource
+
+_OPTION = "--language"
+
+
+def _system_languages() -> list[str]:
+    variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    if names := next(filter(None, variables), ""):
+        return names.split(":")
+    if sys.platform == "win32":
+        import ctypes
+
+        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
+    return []
+
+
+def offer_language(group: click.Group) -> None:
+    """For the help. The option is taken out before the commands see it, so that it also governs their errors."""
+    click.option(_OPTION, metavar="en|zh", expose_value=False, help="The language of messages and reports.")(group)
+
+
+def take_language(group: click.Group, args: list[str]) -> list[str]:
+    """Puts the language into force, and returns the other arguments."""
+    rest, words = [], iter(args)
+    for word in words:
+        if word == "--":
+            rest += [word, *words]
+        elif word.partition("=")[0] == _OPTION:
+            name = word.partition("=")[2] or next(words, "")
+            if i18n.first_known([name])[:2] != name[:2].lower():
+                raise click.BadParameter(" | ".join(code[:2] for code in i18n.LANGUAGES), param_hint=_OPTION)
+            os.environ[i18n.LANGUAGE_VARIABLE] = name
+        else:
+            rest.append(word)
+    i18n.use_language(i18n.asked_language() or i18n.first_known(_system_languages()))
+    if i18n.language() != "en":
+        _translate_help(group)
+    return rest
+
+
+def _translate_help(group: click.Group) -> None:
+    # Click looks its own words up in gettext's default domain, by this variable.
+    os.environ["LANGUAGE"] = i18n.language()
+    gettext.bindtextdomain(i18n.DOMAIN, resource("locale"))
+    gettext.textdomain(i18n.DOMAIN)
+    for described in with_help(group):
+        described.help = gettext.gettext(described.help or "")
+
+
+def with_help(group: click.Group) -> list[click.Command | click.Option]:
+    commands = [group, *group.commands.values()]
+    options = [option for command in commands for option in command.params if isinstance(option, click.Option)]
+    everything: list[click.Command | click.Option] = [*commands, *options]
+    return [described for described in everything if described.help]

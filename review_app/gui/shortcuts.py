@@ -1,0 +1,57 @@
+"""The sheet of shortcuts, made from the actions that answer to them."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from review_app.gui.charts.keys import chart_keys
+from review_app.gui.dialogs.dialog import Dialog
+from review_app.gui.tables import SORT_KEY
+from review_app.gui.widgets import EXPLAIN_KEY, STRETCH, column, label, row, scrolling
+from review_app.model.i18n import _
+
+Keys = list[tuple[str, str]]
+
+
+def _shown(*sequences: QKeySequence) -> str:
+    return " / ".join(sequence.toString(QKeySequence.SequenceFormat.NativeText) for sequence in sequences)
+
+
+def _figure_keys() -> Keys:
+    return [
+        (_shown(QKeySequence("Tab"), QKeySequence("Shift+Tab")), _("Go to the next or the previous control")),
+        *chart_keys(),
+        (_shown(QKeySequence(QKeySequence.StandardKey.Copy)), _("Copy the table or the chart")),
+        (_shown(QKeySequence(EXPLAIN_KEY)), _("Explain the columns")),
+        (_shown(QKeySequence(SORT_KEY)), _("Sort by this column")),
+    ]
+
+
+def _section(title: str, described: Keys) -> QLayout:
+    grid = QGridLayout()
+    grid.setVerticalSpacing(2)
+    grid.setHorizontalSpacing(14)
+    grid.setColumnStretch(1, 1)
+    for n, (shown, meaning) in enumerate(described):
+        grid.addWidget(label(shown, "key"), n, 0)
+        grid.addWidget(label(meaning, wrap=True), n, 1)
+    return column(label(title, "heading"), grid, spacing=6)
+
+
+class ShortcutsDialog(Dialog):
+    def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
+        super().__init__(parent, _("Keyboard shortcuts"), _("Close"), 1000)
+        in_menus = [(_shown(*a.shortcuts()), a.data().removesuffix("…")) for a in actions if a.shortcuts()]
+        halves = row(
+            column(_section(_("Anywhere"), in_menus), STRETCH),
+            column(_section(_("In tables and charts"), _figure_keys()), STRETCH),
+            spacing=30,
+        )
+        halves.setStretch(0, 1)
+        halves.setStretch(1, 1)
+        sheet = scrolling(halves, _("Keyboard shortcuts"))
+        sheet.setMinimumHeight(min(600, self.screen().availableSize().height() - 160))
+        self.cancel.hide()
+        self.fill(sheet)
+        sheet.setFocus()
