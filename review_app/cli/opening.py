@@ -1,21 +1,24 @@
 """Opening a review for a command, and saying how it was read."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from review_app.cli.terminal import say
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
+from review_app.model.read_ahead import reading_ahead
 
 if TYPE_CHECKING:
     from review_app.review.review import Review
 
 
 def open_sources(sources: Sequence[str], **keywords: Any) -> "Review":
-    from review_app.review.review import Review
-    from review_app.review.wording import how_read
+    with reading_ahead(Path(sources[0] if sources else "")):
+        from review_app.review.review import Review
+        from review_app.review.wording import how_read
 
-    review = Review.open(sources, **keywords)
+        review = Review.open(sources, **keywords)
     for line in how_read(review.project.version) if review.path is None else ():
         say(line)
     for notice in review.notices if review.path is None else review.remarks:

@@ -5,10 +5,12 @@ import csv
 import io
 import re
 from collections import Counter, deque
-from itertools import zip_longest
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, zip_longest
+from typing import cast
 
 import chardet
-import clevercsv
 import polars as pl
 import pyarrow as pa
 import pyarrow.csv
@@ -22,16 +24,34 @@ from review_app.model.grid import Grid
 from review_app.model.i18n import _
 
 _SAMPLE = 16_000
-_BLOCK = 1 << 20
+_EVIDENCE_PIECES = 2000
+_PIECE = 128
+_STRETCH = 512 * _PIECE
+
+
+def _evidence(data: bytes) -> bytes:
+    """The pieces with more than ASCII text in them. Chardet weighs only what comes first, and they may come late."""
+
+    def telling(start: int, end: int, step: int) -> Iterator[int]:
+        for n in range(start, end, step):
+            # A character that began in the piece before may end in bytes that look like ASCII.
+            piece = data[max(n - 2, 0) : n + step]
+            if not piece.isascii() or 0 in piece:
+                yield n
+
+    found = (n for first in telling(0, len(data), _STRETCH) for n in telling(first, first + _STRETCH, _PIECE))
+    starts = list(islice(found, _EVIDENCE_PIECES))
+    # Other kinds of file say what they are at their very start.
+    return b"".join(data[n : n + _PIECE] for n in (sorted({0, *starts}) if starts else ()))
 
 
 def as_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
-    found = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=("ascii", *ENCODINGS))["encoding"]
+    found = encoding or chardet.detect(_evidence(data), include_encodings=("ascii", *ENCODINGS))["encoding"]
     if found is None:
         raise ReviewError(_("{file} is neither text nor a workbook. Save it as XLSX or CSV.").format(file=name))
     try:
-        # Block by block, so that a large file neither stops other threads nor is held twice for nothing.
-        texts = codecs.iterdecode((data[n : n + _BLOCK] for n in range(0, len(data), _BLOCK)), found)
+        # Bit by bit, so that a large file neither stops other threads nor is held twice for nothing.
+        texts = codecs.iterdecode((data[n : n + _STRETCH] for n in range(0, len(data), _STRETCH)), found)
         if found.lower() in ("ascii", "utf-8", "utf-8-sig"):
             deque(texts, maxlen=0)
             return data.removeprefix(codecs.BOM_UTF8)
@@ -52,11 +72,21 @@ def read_delimited(name: str, text: str | bytes) -> Grid:
     # Excel's `sep=;` line states the separator. Spaces separate only in .txt files.
     stated = re.match(r"sep=([,;\t|])\s", sample)
     candidates = [stated[1]] if stated else list(",;\t|" + " " * name.lower().endswith(".txt"))
+    return Grid(name, "", _split(name, data, sample, *_dialect(sample, candidates)))
+
+
+def _dialect(sample: str, candidates: list[str]) -> tuple[str, bool]:
+    """The separator, and whether cells may be quoted."""
+    if not any(other in sample for other in (*candidates[1:], "\t")):
+        return candidates[0], True
+    # It takes as long to load as a million cells take to read.
+    import clevercsv
+
     dialect = clevercsv.Sniffer().sniff(sample.replace("\0", ""), delimiters=candidates)
     separator = dialect.delimiter if dialect and dialect.delimiter else candidates[0]
     # Programs often write tab-separated text with no quoting, so that a text may begin with a bare quote.
-    quoted = not (separator == "\t" and dialect and not dialect.quotechar and re.search(r'(^|[\t\r\n])"', sample))
-    return Grid(name, "", _split(name, data, sample, separator, quoted))
+    bare = separator == "\t" and dialect and not dialect.quotechar and re.search(r'(^|[\t\r\n])"', sample)
+    return separator, not bare
 
 
 def _whole_lines(data: bytes) -> bytes:
@@ -83,9 +113,9 @@ def _split(name: str, data: bytes, sample: str, separator: str, quoted: bool) ->
     data = data if data.endswith((b"\n", b"\r")) else data + b"\n"
     stream, parts = pa.BufferReader(data), []
     try:
-        for batch in pa.csv.open_csv(
+        reader = pa.csv.open_csv(
             stream,
-            pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK),
+            pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=limits.CELL_BYTES),
             pa.csv.ParseOptions(
                 delimiter=separator,
                 quote_char='"' if quoted else False,
@@ -99,9 +129,10 @@ def _split(name: str, data: bytes, sample: str, separator: str, quoted: bool) ->
                 strings_can_be_null=True,
                 null_values=[""],
             ),
-        ):
-            parts.append(blanks_as_null(pl.DataFrame(batch)))
-            progress.report(_("Reading {file}").format(file=name), min(len(parts) * _BLOCK / len(data), 1))
+        )
+        for batch in _one_ahead(reader):
+            parts.append(blanks_as_null(cast(pl.DataFrame, pl.from_arrow(batch))))
+            progress.report(_("Reading {file}").format(file=name), min(len(parts) * limits.CELL_BYTES / len(data), 1))
     except pa.ArrowInvalid as error:
         raise _unclosed_quote(name, sum(map(len, parts)) + len(uneven) + 1, near=True) from error
     cells = pl.concat(parts) if parts else pl.DataFrame(schema=dict.fromkeys(names, pl.String))
@@ -112,6 +143,15 @@ def _split(name: str, data: bytes, sample: str, separator: str, quoted: bool) ->
     if quoted and last and data.endswith(opened, 0, _text_end(data)) and not data.endswith(b'"', 0, _text_end(data)):
         raise _unclosed_quote(name, cells.height, near=False)
     return cells
+
+
+def _one_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """The next block is split while the caller tidies this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 def _text_end(data: bytes) -> int:

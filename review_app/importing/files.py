@@ -1,13 +1,11 @@
 """Paths to grids: files, folders and zip archives."""
 
-import hashlib
 import io
 import re
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -21,6 +19,7 @@ from review_app.model.errors import ReviewError
 from review_app.model.formats import JSON_SUFFIXES, SOURCE_SUFFIXES
 from review_app.model.grid import Grid, Source
 from review_app.model.i18n import _
+from review_app.model.read_ahead import Content, content
 from review_app.model.spelling import natural_key, unused_name
 
 _NOT_DATA = re.compile(r"(^|/)(\.|~\$|__MACOSX)|(^|/)(read_?me|licen[cs]e|guidelines?|[^/]*说明)\.txt$", re.IGNORECASE)
@@ -70,32 +69,26 @@ def _files(paths: Sequence[Path]) -> dict[str, Path]:
     return {unused_name(named[file], taken): file for file in sorted(named, key=lambda f: natural_key(named[f]))}
 
 
-def _content(path: Path) -> bytes:
+def _content(path: Path) -> Content:
     with _opening(path):
         limits.check(path.stat().st_size, limits.BYTES, str(path), _("bytes"))
-        return path.read_bytes()
-
-
-def _checksum(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+        return content(path)
 
 
 def checksums(paths: Sequence[Path]) -> list[str]:
-    return [_checksum(_content(path)) for path in _files(paths).values()]
+    return [_content(path)[1].result() for path in _files(paths).values()]
 
 
 def read_sources(paths: Sequence[Path], encoding: str | None = None) -> tuple[list[Grid], list[Source]]:
     files, grids, sources = _files(paths), list[Grid](), []
     named = {path.resolve() for path in paths}
-    with ThreadPoolExecutor(1) as pool:
-        for name, path in files.items():
-            data = _content(path)
-            checksum = pool.submit(_checksum, data)
-            found = read_bytes(name, data, encoding)
-            if path not in named and any(map(_is_our_export, found)):
-                continue
-            grids += map(with_plain_answers, found)
-            sources.append(Source(str(path), checksum.result()))
+    for name, path in files.items():
+        data, checksum = _content(path)
+        found = read_bytes(name, data, encoding)
+        if path not in named and any(map(_is_our_export, found)):
+            continue
+        grids += map(with_plain_answers, found)
+        sources.append(Source(str(path), checksum.result()))
     if not grids:
         raise ReviewError(_("{path} holds no table of ratings.").format(path=paths[0]))
     return grids, sources

@@ -104,7 +104,8 @@ def _keys(part: Part, name: str, parts: list[Part], mapping: Mapping, notices: l
         return pl.Series([part.mapping.columns[n].item or part.name_of(n) for n in part.mapping.having(Role.LABEL)])
     if part.mapping.having(Role.ITEM):
         keys = written_keys(part, mapping)
-        _note_trimmed(part, mapping, notices)
+        if not keys.equals(part.table.column(part.mapping.having(Role.ITEM)[0])):
+            _note_trimmed(part, mapping, notices)
         return _with_blanks_settled(part, keys, name if len(parts) > 1 else "", mapping, notices)
     numbers = pl.int_range(1, part.height + 1, eager=True).cast(pl.String)
     parts = [other for other in parts if other.mapping.batch == part.mapping.batch]

@@ -8,6 +8,8 @@ BYTES = 4_000_000_000
 FILES = 10_000
 COLUMNS = 100_000
 CELLS = 300_000_000
+CELL_BYTES = 4_000_000
+"""Of one cell, and of one row of a text file."""
 RATINGS = 200_000_000
 NOMINAL_LABELS = 10_000
 

@@ -50,9 +50,13 @@ class Part:
 
 def coded(cells: pl.Series) -> tuple[Ints, list[str]]:
     """A column with few distinct values as codes into those values. Blanks get the code after the last."""
-    values = cells.drop_nulls().unique()
-    codes = cells.cast(pl.Enum(values)).to_physical().cast(pl.Int32).fill_null(len(values))
-    return codes.to_numpy(), values.to_list()
+    # The first cells mostly hold every value, and looking values up is quicker than collecting them.
+    values = cells.head(5000).drop_nulls().unique()
+    codes = cells.cast(pl.Enum(values), strict=False)
+    if codes.null_count() > cells.null_count():
+        values = values.append(cells.filter(codes.is_null()).drop_nulls().unique())
+        codes = cells.cast(pl.Enum(values))
+    return codes.to_physical().cast(pl.Int32).fill_null(len(values)).to_numpy(), values.to_list()
 
 
 def used_parts(grids: Sequence[Grid], mapping: Mapping, notices: list[Notice]) -> list[Part]:

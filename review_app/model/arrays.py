@@ -18,8 +18,18 @@ def factorize(keys: Ints) -> tuple[Ints, Ints]:
         present = np.zeros(int(keys.max()) + 1, dtype=bool)
         present[keys] = True
         return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[keys]
-    distinct, codes = np.unique(keys, return_inverse=True)
-    return distinct, codes.astype(np.int32)
+    ascending = np.sort(keys)
+    distinct = ascending[np.append(True, ascending[1:] != ascending[:-1])[: len(keys)]]
+    if 4 * len(distinct) >= len(keys):
+        return distinct, np.unique(keys, return_inverse=True)[1].astype(np.int32)
+    # Keys that recur are looked up in a hash table, and searched for only where two share a slot.
+    slots = np.zeros(max(16 * len(distinct), 1 << 16) + 1, dtype=np.int32)
+    size = np.uint32(len(slots))
+    slots[distinct % size] = np.arange(len(distinct))
+    codes = slots.take((keys % size).astype(np.intp, copy=False))
+    missed = np.flatnonzero(distinct.take(codes) != keys)
+    codes[missed] = np.searchsorted(distinct, keys[missed])
+    return distinct, codes
 
 
 def paired(major: Ints, minor: Ints, minor_size: int) -> Ints:
@@ -58,6 +68,10 @@ def group_sum(groups: Ints, values: Floats, size: int) -> Floats:
 def group_bounds(groups: Ints, size: int) -> Ints:
     """Once sorted, group g occupies `bounds[g]:bounds[g + 1]`."""
     bounds = np.zeros(size + 1, dtype=np.int64)
+    if len(groups) > 2 * size > 0 and (groups[1:] >= groups[:-1]).all():
+        ends = np.append(np.flatnonzero(groups[1:] != groups[:-1]), len(groups) - 1)
+        bounds[1:][groups[ends]] = ends + 1
+        return np.maximum.accumulate(bounds, out=bounds)
     np.cumsum(np.bincount(groups, minlength=size), out=bounds[1:])
     return bounds
 

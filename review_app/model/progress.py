@@ -1,9 +1,13 @@
 """Long work says how far it is, and learns in the same call whether it was cancelled."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Thread
+from typing import TypeVar
 
+T = TypeVar("T")
 Listener = Callable[[str, float | None], None]
 _listener: ContextVar[Listener | None] = ContextVar("progress", default=None)
 
@@ -12,6 +16,28 @@ def report(activity: str, fraction: float | None = None) -> None:
     """Call only where stopping is safe: the listener may raise `Cancelled`."""
     if listener := _listener.get():
         listener(activity, fraction)
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """In a thread that nothing waits for, not even the program's exit."""
+    future = Future[T]()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
+
+
+def cancellable(activity: str, work: Callable[[], T]) -> T:
+    """For one long call into a library. After a cancel it runs on unheeded, so it must change nothing."""
+    future = in_background(work)
+    while not wait([future], timeout=0.05).done:
+        report(activity)
+    return future.result()
 
 
 @contextmanager

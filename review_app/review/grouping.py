@@ -1,13 +1,16 @@
 """Splitting the items by a column or by time."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
 
+from review_app.importing.parts import coded
 from review_app.importing.times import read_times
-from review_app.model.arrays import Floats, Ints
+from review_app.model.arrays import Flags, Floats, Ints, first_members
 from review_app.model.dataset import Items, Question
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
@@ -30,9 +33,30 @@ class Grouping:
     """-1 for an item in no group."""
 
 
+_grouped: WeakKeyDictionary[Items, dict[str, Grouping]] = WeakKeyDictionary()
+
+
+def _as_written(items: Items, column: str) -> Grouping:
+    """By trimmed cells, in the order in which they first appear. A filter asks for this at every change."""
+    known = _grouped.setdefault(items, {})
+    if column not in known:
+        codes, cells = coded(items.columns[column])
+        first = first_members(codes, len(cells) + 1)
+        trimmed = pl.Series([*cells, ""]).str.strip_chars()
+        values = trimmed.gather(np.argsort(first)[: np.count_nonzero(first < len(codes))]).unique(maintain_order=True)
+        places = trimmed.cast(pl.Enum(values), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+        known[column] = Grouping(column, values.to_list(), places.take(codes))
+    return known[column]
+
+
+def items_with(items: Items, column: str, values: Collection[str]) -> Flags:
+    found, wanted = _as_written(items, column), set(values)
+    return np.array([value in wanted for value in found.values]).take(found.of_item)
+
+
 def column_values(items: Items, column: str) -> list[str]:
     """Numbered and dated values in their own order, words in the order in which they first appear."""
-    distinct = items.columns[column].str.strip_chars().fill_null("").unique(maintain_order=True)
+    distinct = pl.Series(_as_written(items, column).values)
     if len(distinct) > MOST_GROUPS:
         message = _("“{column}” has {n:,} different values, and items can be grouped by at most {limit:,}.")
         raise ReviewError(message.format(column=column, n=len(distinct), limit=MOST_GROUPS))
@@ -47,8 +71,8 @@ def column_values(items: Items, column: str) -> list[str]:
 
 def by_column(items: Items, column: str) -> Grouping:
     values = column_values(items, column)
-    cells = items.columns[column].str.strip_chars().fill_null("")
-    return Grouping(column, values, cells.cast(pl.Enum(values)).to_physical().cast(pl.Int32).to_numpy())
+    found, places = _as_written(items, column), {value: n for n, value in enumerate(values)}
+    return Grouping(column, values, np.array([places[value] for value in found.values], np.int32).take(found.of_item))
 
 
 def groupable_columns(items: Items) -> list[str]:
@@ -74,11 +98,16 @@ def _by_time(name: str, seconds: Floats) -> Grouping | None:
     return None
 
 
+def _has_few_values(items: Items, column: str) -> bool:
+    most = 4 * _MOST_PERIODS
+    return items.columns[column].head(5000).n_unique() <= most and 1 < len(_as_written(items, column).values) <= most
+
+
 def periods(items: Items, question: Question, column: str | None) -> Grouping | None:
     """By the named column, or else by one that names batches, or else by when each item got its last rating."""
     if column is None:
         named = [name for name in items.columns if _PERIOD_NAME.search(name) or name == items.version_column]
-        column = next((name for name in named if 1 < items.columns[name].n_unique() <= 4 * _MOST_PERIODS), None)
+        column = next((name for name in named if _has_few_values(items, name)), None)
     if column is None:
         if question.ratings.time is None:
             return None
@@ -86,7 +115,7 @@ def periods(items: Items, question: Question, column: str | None) -> Grouping | 
         np.fmax.at(latest, question.ratings.item, question.ratings.time)
         return _by_time(_("date"), latest)
     cells = items.columns[column]
-    dated = cells.n_unique() > _MOST_PERIODS and cells.drop_nulls().head(50).str.contains(_DATE).all()
+    dated = cells.drop_nulls().head(50).str.contains(_DATE).all() and cells.n_unique() > _MOST_PERIODS
     if dated and (times := read_times(cells, None)) is not None:
         return _by_time(column, times)
     found = by_column(items, column)
