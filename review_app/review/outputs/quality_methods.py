@@ -1,9 +1,9 @@
 """The quality report's closing: what was changed, what the figures cannot show, and a paragraph to cite."""
 
-import re
 from collections.abc import Iterator
 
 from review_app.exporting.document import Block, Bullets, Cell, Heading, Table, Text
+from review_app.model.advice import without_advice
 from review_app.model.i18n import _, listed
 from review_app.review.analysis import Analysis
 from review_app.review.audit import audit_result, error_text
@@ -12,20 +12,17 @@ from review_app.review.outputs import blocks
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.plan import ExportPlan
 from review_app.review.outputs.quality_summary import Outcome
-from review_app.review.outputs.uncleaned import cleaning_effects
+from review_app.review.outputs.uncleaned import cleaning_effects, leaves_cells_unread
 from review_app.review.rater_tables import left_out_table
 from review_app.review.wording import changes, items_text
+from review_app.stats.coefficient import Coefficient
 
 _MOST_NOTICES = 40
-_ADVICE = re.compile(r"(?<=\.) (?:[^.]*\(--[^)]*\)|If they [^.]*)\.$")
-"""A notice's last sentence may tell the lead how to read the file otherwise, which is nothing to a client."""
 
 
 def cleaning(material: Material) -> Iterator[Block]:
     several = len(material.standings) > 1
-    notices = [
-        f"{n.question}: " * (several and bool(n.question)) + _ADVICE.sub("", n.message) for n in material.notices
-    ]
+    notices = [f"{n.question}: " * (several and bool(n.question)) + without_advice(n.message) for n in material.notices]
     yield Heading(_("What was cleaned, merged or left out"))
     if notices:
         yield Text(_("On reading the sources:"), "lead-in")
@@ -33,9 +30,14 @@ def cleaning(material: Material) -> Iterator[Block]:
         yield from blocks.cut_short(_MOST_NOTICES, len(notices))
     else:
         yield Text(_("Nothing had to be cleaned on reading the sources."))
+    effects = list(cleaning_effects(material))
     rows: list[tuple[Cell, ...]] = [
-        (f"{name}: " * several + title, after.title, blocks.figure(before), blocks.figure(after))
-        for name, title, before, after in cleaning_effects(material)
+        (
+            f"{e.question}: " * several + e.title,
+            e.coefficient,
+            *(blocks.figure(found) if isinstance(found, Coefficient) else found for found in (e.before, e.after)),
+        )
+        for e in effects
     ]
     rows += [
         (
@@ -46,11 +48,15 @@ def cleaning(material: Material) -> Iterator[Block]:
         for a in material.analyses
         if (changed := changes(a.standing))
     ]
-    yield (
-        Table([_("Change"), _("Coefficient"), _("Before"), _("After")], rows)
-        if rows
-        else Text(_("The lead merged no labels and left no rater out."))
-    )
+    if rows:
+        yield Table([_("Change"), _("Coefficient"), _("Before"), _("After")], rows)
+    if effects:
+        yield Text(_("Each figure before is of all ratings, with that one step of reading undone."), "note")
+    if leaves_cells_unread(material):
+        text = _("Titles, totals, unused tables and rows without an item hold no ratings, so have no figure before.")
+        yield Text(text, "note")
+    if len(rows) == len(effects):
+        yield Text(_("The lead merged no labels and left no rater out."))
     if left_out := left_out_table(material.standings[0]).rows():
         yield Table([_("Left out"), _("Why")], left_out, (22, 78))
 
