@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from review_app.gui.messages import Choices, complain, tell
 from review_app.gui.preferences import Preferences
 from review_app.gui.tasks import Waiting
-from review_app.model.errors import SourceChanged, UnusableProject
+from review_app.model.errors import DamagedProject, SourceChanged, UnusableProject
 from review_app.model.formats import PROJECT_SUFFIX, SOURCE_SUFFIXES
 from review_app.model.i18n import _
 from review_app.model.resources import data_folder, resource
@@ -22,6 +22,7 @@ from review_app.model.resources import data_folder, resource
 if TYPE_CHECKING:
     from review_app.review.draft import Draft
     from review_app.review.project import Project
+    from review_app.storage.backups import Backup
 
 SAMPLE = "synthetic-reviews.csv"
 
@@ -94,6 +95,33 @@ class Opener(QObject):
     def accept(self, draft: "Draft") -> None:
         self._run(lambda: draft.project(self._preferences.name))
 
+    def choose_backup(self, project: Path | None = None) -> None:
+        """Of one project or, if that has none or none is named, of all."""
+
+        def work() -> "list[Backup]":
+            from review_app.storage.backups import listed
+
+            backups = listed()
+            return [backup for backup in backups if project and backup.project == project.resolve()] or backups
+
+        def offer(backups: "list[Backup]") -> None:
+            from review_app.gui.dialogs.restore import RestoreDialog
+
+            if backups:
+                RestoreDialog(self._window, backups, self._restore).open()
+            else:
+                tell(self._window, _("There is no backup on this computer yet. They are made as you work."))
+
+        self.waiting.runner.start(work, offer)
+
+    def _restore(self, backup: "Backup") -> None:
+        def work() -> "Project":
+            from review_app.review.restoring import restore
+
+            return restore(backup)
+
+        self._run(work)
+
     def _run(self, work: "Callable[[], Project | Draft]", failed: Callable[[Exception], None] | None = None) -> None:
         def prepared() -> tuple[bool, object]:
             from review_app.review.project import Project
@@ -118,4 +146,7 @@ class Opener(QObject):
             tell(self._window, text, {_("Open my project"): lambda: self.open([error.project]), **anew}, warning=True)
         else:
             from_source = isinstance(error, UnusableProject) and paths[0].suffix.lower() != PROJECT_SUFFIX
-            complain(self._window, error, anew if from_source else None)
+            choices = anew if from_source else {}
+            if isinstance(error, DamagedProject):
+                choices = {_("Restore from a backup…"): lambda: self.choose_backup(error.path), **choices}
+            complain(self._window, error, choices)

@@ -9,12 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from review_app.gui.label_style import LabelStyle
-from review_app.gui.messages import complain, tell
+from review_app.gui.messages import Choices, complain, tell
 from review_app.gui.preferences import Preferences
-from review_app.gui.tasks import Runner, Waiting
-from review_app.model.errors import NotSaved, ReviewError
+from review_app.gui.tasks import Runner, Waiting, unattended
+from review_app.model.errors import ChangedElsewhere, NotSaved, ReviewError
 from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
+from review_app.model.steps import Step
 from review_app.model.version import Version
 from review_app.model.view import ALL_RATINGS, View, VotedFor
 from review_app.review.analysis import Analysis
@@ -24,10 +25,15 @@ from review_app.review.queue import Focus
 from review_app.review.review import Review
 from review_app.review.setup_changes import Changed
 from review_app.review.standing import Standing
+from review_app.storage.locations import unused_path
 
 P = ParamSpec("P")
 _SMALL = 20_000
 """With no more ratings than this, a step or a queue takes less than a frame or two."""
+
+
+def _is_long(step: Step) -> bool:
+    return step.action != "rule" or sum(ruling.size for ruling in step.rulings) > 1
 
 
 class Session(QObject):
@@ -39,15 +45,20 @@ class Session(QObject):
     items_wanted = Signal(object)
     audit_wanted = Signal()
     audit_finished = Signal()
+    trouble_changed = Signal()
+    reopen_wanted = Signal(object)
+    """With the project's path."""
 
     def __init__(self, owner: QWidget, project: Project, preferences: Preferences) -> None:
         super().__init__(owner)
-        project.autosave = True
+        project.autosave, project.backing_up.run = True, unattended
         self.review = Review(project, preferences.name)
         self.preferences = preferences
         self.waiting = Waiting(owner)
         self.view = ALL_RATINGS
-        self.last_step_failed = self.auditing = False
+        self.last_step_failed = self.auditing = self.closing = False
+        self.trouble: NotSaved | None = None
+        """Why the project file no longer holds the work."""
         self._owner = owner
         self.resumed = project.last_ruling()
         self._question = self.resumed.question if self.resumed else None
@@ -118,6 +129,7 @@ class Session(QObject):
 
         def taken(change: Change | None) -> None:
             self.last_step_failed = False
+            self.note_trouble(None)
             self._remember()
             if change and change.ratings_changed:
                 self._forget_what_is_gone()
@@ -137,12 +149,12 @@ class Session(QObject):
             self.take(lambda: self.review.remap(version), long=True)
 
     def undo(self) -> None:
-        self._go(self.review.undo)
+        self._go(self.review.undo, self.review.project.history.to_undo)
 
     def redo(self) -> None:
-        self._go(self.review.redo)
+        self._go(self.review.redo, self.review.project.history.to_redo)
 
-    def _go(self, move: Callable[[], Change]) -> None:
+    def _go(self, move: Callable[[], Change], subject: Step | None) -> None:
         changes: list[Change] = []
 
         def step() -> Change:
@@ -154,7 +166,7 @@ class Session(QObject):
                 self.show_question(changes[0].question)
             self.went_back.emit(changes[0])
 
-        self.take(step, arrive)
+        self.take(step, arrive, long=subject is not None and _is_long(subject))
 
     def _forget_what_is_gone(self) -> None:
         """A view may name columns, labels and raters that a step has just removed."""
@@ -166,10 +178,28 @@ class Session(QObject):
         self.view = replace(self.view, merges=merges, without=without)
 
     def _refused(self, error: Exception) -> None:
+        choices: Choices = {}
         if isinstance(error, NotSaved):
             self.last_step_failed = True
             self.stepped.emit()
-        complain(self._owner, error, {_("Save As…"): self.save_as} if isinstance(error, NotSaved) else None)
+            choices = {_("Save As…"): self.save_as}
+        if isinstance(error, ChangedElsewhere):
+            choices = {_("Open it again"): self.reopen, **choices}
+        complain(self._owner, error, None if self.closing else choices)
+
+    def note_trouble(self, trouble: NotSaved | None) -> None:
+        if str(trouble) != str(self.trouble):
+            self.trouble = trouble
+            self.trouble_changed.emit()
+
+    def reopen(self) -> None:
+        self.reopen_wanted.emit(self.review.path)
+
+    def back_up(self) -> None:
+        """At the end. Work that its file has lost is backed up even if no step was taken."""
+        if path := self.review.path:
+            backing_up = self.review.project.backing_up
+            backing_up.now(path) if self.trouble else backing_up.catch_up(path)
 
     def _remember(self) -> None:
         if self.review.path:
@@ -177,6 +207,8 @@ class Session(QObject):
 
     def save_as(self) -> None:
         start = self.review.path or Path(self.preferences.folder) / f"{self.title}{PROJECT_SUFFIX}"
+        if self.review.path and (self.trouble or self.last_step_failed):
+            start = unused_path(start)
         kinds = f"{_('Annotation Review project')} (*{PROJECT_SUFFIX})"
         if not (name := QFileDialog.getSaveFileName(self._owner, _("Save As"), str(start), kinds)[0]):
             return

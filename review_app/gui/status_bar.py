@@ -28,6 +28,7 @@ class StatusBar(QStatusBar):
         self._soon.timeout.connect(self._count)
         session.votes_changed.connect(self._measure)
         session.stepped.connect(self._show_step)
+        session.trouble_changed.connect(self._show_step)
         session.items_wanted.connect(lambda: self._soon.start())
         self._measure()
         self._show_step()
@@ -60,6 +61,8 @@ class StatusBar(QStatusBar):
         path = self._session.review.path
         if self._session.last_step_failed:
             set_chip(self.saved, _("Last step not saved"), "bad")
+        elif self._session.trouble:
+            set_chip(self.saved, _("Not saved"), "bad")
         else:
             set_chip(self.saved, _("Saved") if path else _("Nothing to save yet"), "good" if path else "plain")
         self.saved.setToolTip(tip(str(path) if path else _("The project file is made at your first step.")))

@@ -20,9 +20,37 @@ _running: dict[threading.Thread, threading.Event] = {}
 
 def stop_all(patience: float = 10) -> None:
     """Lets work that is writing a file clean up before the program ends."""
-    for thread, stop in list(_running.items()):
+    running = list(_running.items())
+    for _thread, stop in running:
         stop.set()
+    for thread, _stop in running:
         thread.join(patience)
+
+
+def unattended(work: Callable[[], object]) -> None:
+    """Work that nobody waits for or cancels. It may finish when the program ends."""
+    _in_thread(work, threading.Event())
+
+
+def _in_thread(work: Callable[[], object], stop: threading.Event) -> None:
+    def run() -> None:
+        try:
+            work()
+        finally:
+            del _running[thread]
+
+    thread = threading.Thread(target=run, daemon=True)
+    _running[thread] = stop
+    thread.start()
+
+
+def _as_exception(error: BaseException) -> Exception:
+    """A panic in one of the Rust libraries is no `Exception`."""
+    if isinstance(error, Exception):
+        return error
+    wrapped = RuntimeError(error)
+    wrapped.__cause__ = error
+    return wrapped
 
 
 class Runner(QObject):
@@ -62,23 +90,16 @@ class Runner(QObject):
                     result = work()
             except Cancelled:
                 return lambda: None
-            # A panic in one of the Rust libraries is no `Exception`, and would leave the window waiting.
             except BaseException as error:
-                problem = error if isinstance(error, Exception) else RuntimeError(error)
+                problem = _as_exception(error)
                 return lambda: failed(problem) if failed else complain(self._owner, problem)
             return lambda: done(result)
-
-        def run() -> None:
-            self._emit(self._finished, stop, outcome())
-            del _running[thread]
 
         if inline:
             self._deliver(stop, outcome())
             return
-        thread = threading.Thread(target=run, daemon=True)
-        _running[thread] = stop
         self.busy_changed.emit(True)
-        thread.start()
+        _in_thread(lambda: self._emit(self._finished, stop, outcome()), stop)
 
     def ask_to_stop(self) -> None:
         """Work that is already past its last check still finishes, and its result is delivered."""

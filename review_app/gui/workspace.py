@@ -11,6 +11,7 @@ from review_app.gui.dialogs.labels import LabelsDialog
 from review_app.gui.dialogs.returns import choose_returns
 from review_app.gui.dialogs.send import SendDialog
 from review_app.gui.dialogs.settings import SettingsDialog
+from review_app.gui.keeper import Keeper
 from review_app.gui.overview.page import OverviewPage
 from review_app.gui.preferences import Preferences
 from review_app.gui.raters.page import RatersPage
@@ -60,8 +61,8 @@ class Workspace(QWidget):
             button(_("Export…"), self.export),
         )
         top.setContentsMargins(10, 0, 10, 0)
-        self.updates = Updates(self, session)
-        inset = column(self.updates.banner, self.view_bar, spacing=4)
+        self.updates, self.keeper = Updates(self, session), Keeper(self, session)
+        inset = column(self.keeper.banner, self.updates.banner, self.view_bar, spacing=4)
         inset.setContentsMargins(10, 4, 10, 0)
         layout = column(holding(top, "bar"), inset, self.pages, self.status, spacing=0)
         layout.setStretchFactor(self.pages, 1)
@@ -130,6 +131,8 @@ class Workspace(QWidget):
         AuditResultDialog(self, self.session).open()
 
     def finish(self) -> None:
+        self.session.closing = True
         self.review_page.keep_draft()
+        self.session.back_up()
         for runner in self.findChildren(Runner):
             runner.abandon()

@@ -13,8 +13,18 @@ class NotSaved(ReviewError):
     """A step could not be written to the project, so it was not taken."""
 
 
+class ChangedElsewhere(NotSaved):
+    """The project file is sound, but is no longer as this window or program left it."""
+
+
 class UnusableProject(ReviewError):
     """A project file is damaged, or is of a kind that this version cannot read."""
+
+
+class DamagedProject(UnusableProject):
+    def __init__(self, message: str, path: Path) -> None:
+        super().__init__(message)
+        self.path = path
 
 
 class SourceChanged(ReviewError):

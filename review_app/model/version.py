@@ -21,6 +21,8 @@ class Batch:
     """As they were given: a folder stands for its files."""
     sources: tuple[Source, ...]
     grid_count: int
+    origin: tuple[str, ...] = ()
+    """What `paths` were on the computer that the project came from, if it came from another. Never opened."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """The steps that were taken, and which of them are in force."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -48,7 +48,19 @@ class History:
         return self.undone[-1] if self.undone else None
 
     def setup(self) -> Setup:
-        return msgspec.json.decode(next(step.setup for step in reversed(self.done) if step.setup), type=Setup)
+        return setup_after(self.done)
 
-    def version(self) -> int:
-        return next(step.target for step in reversed(self.done) if step.action == "import" and step.target)
+    def done_after(self, step: Step) -> list[Step]:
+        return self.done[:-1] if step.action == "undo" else [*self.done, self.subject_of(step)]
+
+    def subject_of(self, step: Step) -> Step:
+        """The step that a coming one would take, undo or redo."""
+        return {"undo": self.to_undo, "redo": self.to_redo}.get(step.action) or step
+
+
+def setup_after(done: Sequence[Step]) -> Setup:
+    return msgspec.json.decode(next(step.setup for step in reversed(done) if step.setup), type=Setup)
+
+
+def version_after(done: Sequence[Step]) -> int:
+    return next(step.target for step in reversed(done) if step.action == "import" and step.target)

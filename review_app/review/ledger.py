@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,16 @@ CODES = {kind.value: code for code, kind in enumerate(KINDS)}
 Entry = tuple[Step, Ruling]
 
 
+class _Applied(NamedTuple):
+    """What it takes to find the ruling that was in force before another."""
+
+    kinds: Ints
+    names: Ints
+    """These two for each entry, and the next two for each item that an entry ruled on."""
+    items: Ints
+    entries: Ints
+
+
 class Ledger:
     def __init__(self, items: Items) -> None:
         self._items = items
@@ -25,7 +36,8 @@ class Ledger:
         self.kind = np.zeros(len(items), dtype=np.uint8)
         self.name = np.full(len(items), -1, dtype=np.int32)
         self.entry = np.full(len(items), -1, dtype=np.int32)
-        self._remarks: dict[int, list[int]] = {}
+        self._remarks: dict[int, tuple[int, ...]] = {}
+        self._applied: list[_Applied] = []
 
     def apply(self, entries: Sequence[Entry]) -> None:
         """Any number of rulings in one pass, which is why reopening a long history takes no time."""
@@ -43,12 +55,33 @@ class Ledger:
         parks = np.array([bool(ruling.note) and ruling.kind == Kind.PARK for ruling in rulings])
         spoken = (is_remark | parks)[owner] & (items >= 0)
         for item, entry in zip(items[spoken].tolist(), owner[spoken].tolist(), strict=True):
-            self._remarks.setdefault(item, []).append(first + entry)
+            self._remarks[item] = (*self._remarks.get(item, ()), first + entry)
         ruled = (items >= 0) & ~is_remark[owner]
-        items = items[ruled]
-        np.maximum.at(self.entry, items, owner[ruled] + first)
-        latest = self.entry[items] - first
-        self.kind[items], self.name[items] = kinds[latest], names[latest]
+        self._applied.append(_Applied(kinds, names, items[ruled], owner[ruled] + first))
+        self._put_in_force(self._applied[-1], first)
+
+    def _put_in_force(self, applied: _Applied, first: int) -> None:
+        np.maximum.at(self.entry, applied.items, applied.entries)
+        latest = self.entry[applied.items] - first
+        self.name[applied.items], self.kind[applied.items] = applied.names[latest], applied.kinds[latest]
+
+    def without_last(self, count: int) -> "Ledger":
+        """A ledger of its own, as this one was some entries ago. The history is not gone through again."""
+        other, end = self.frozen(), len(self.entries) - count
+        other.entries, other._remarks, other._applied = self.entries[:end], dict(self._remarks), self._applied.copy()
+        if not count:
+            return other
+        kinds, names, items, entries = map(np.concatenate, zip(*self._applied, strict=True))
+        earlier, undone = entries < end, self.entry >= end
+        other._applied = [_Applied(kinds[:end], names[:end], items[earlier], entries[earlier])]
+        other.names = dict(list(self.names.items())[: names[:end].max(initial=-1) + 1])
+        other.kind[undone], other.name[undone], other.entry[undone] = 0, -1, -1
+        again = earlier & undone[items]
+        other._put_in_force(_Applied(kinds, names, items[again], entries[again]), 0)
+        for item, spoken in self._remarks.items():
+            if spoken[-1] >= end and (left := tuple(n for n in other._remarks.pop(item) if n < end)):
+                other._remarks[item] = left
+        return other
 
     def remarks(self, item: int, *kinds: Kind) -> list[Entry]:
         return [entry for n in self._remarks.get(item, ()) if (entry := self.entries[n])[1].kind in kinds]

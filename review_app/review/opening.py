@@ -68,10 +68,12 @@ def has_changed(version: Version, paths: Sequence[Path], encoding: str | None = 
     )
 
 
-def remapping(project: Project, version: Version, author: str) -> tuple[Step, Version]:
+def remapping(project: Project, version: Version, author: str) -> tuple[Step, Version, Counter]:
     version = inheriting(succeeding(project.version, version), project.version.heritage)
-    setup = with_headlines(project.setup, Counter(version.dataset))
-    return new_step(project.next_id, "import", _("Change the mapping"), author, project.next_id, setup), version
+    counter = Counter(version.dataset)
+    setup = with_headlines(project.setup, counter)
+    step = new_step(project.next_id, "import", _("Change the mapping"), author, project.next_id, setup)
+    return step, version, counter
 
 
 def opened(source: Any, options: Options, choices: Choices, author: str, fresh: bool) -> tuple[Project, list[Notice]]:

@@ -1,7 +1,10 @@
 """A project's state, and the one path by which it changes: onto the disk first, then into memory."""
 
+import struct
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -12,18 +15,36 @@ import polars as pl
 
 from review_app.model import progress
 from review_app.model.dataset import Question
-from review_app.model.errors import ReviewError
+from review_app.model.errors import ChangedElsewhere, NotSaved, ReviewError
 from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
 from review_app.model.steps import ITEM_ID, Ruling, Setup, Step
 from review_app.model.version import Version
 from review_app.model.view import ALL_RATINGS, View
+from review_app.review.backing_up import BackingUp
 from review_app.review.counted import Counter
-from review_app.review.history import Change, History
+from review_app.review.history import Change, History, setup_after, version_after
 from review_app.review.ledger import Entry, Ledger
 from review_app.review.standing import Standing
 from review_app.storage import blobs, locations
-from review_app.storage.project_file import Blobs, ProjectFile, damaged
+from review_app.storage.backups import Shelf
+from review_app.storage.database import damaged
+from review_app.storage.foreign_paths import at_home
+from review_app.storage.project_file import ProjectFile
+from review_app.storage.rows import Blobs
+
+_NONSENSE = (
+    LookupError,
+    StopIteration,
+    TypeError,
+    ValueError,
+    OSError,
+    struct.error,
+    msgspec.MsgspecError,
+    pl.exceptions.PolarsError,
+    pl.exceptions.PanicException,
+)
+"""What sound rows raise when they do not make a project."""
 
 
 def new_step(
@@ -47,48 +68,87 @@ class _State(NamedTuple):
     ledgers: dict[str, Ledger]
     standings: dict[Question, Standing]
 
+    def standing(self, question: Question, view: View) -> Standing:
+        known = self.standings.get(question)
+        if known is None or known.view != view:
+            known = Standing(self.counter, question, self.setup, self.ledgers[question.id], view)
+            self.standings[question] = known
+        return known
 
-def _enter(ledgers: dict[str, Ledger], steps: Sequence[Step]) -> None:
+    def warm_up(self) -> None:
+        dataset = self.version.dataset
+        for question in dataset.questions:
+            progress.report(_("Computing agreement"))
+            self.standing(question, ALL_RATINGS).progress()
+        dataset.items.positions(dataset.items.ids[:1])
+
+
+def _entries(steps: Sequence[Step]) -> dict[str, list[Entry]]:
     entries: dict[str, list[Entry]] = {}
     for step in steps:
         for ruling in step.rulings:
             entries.setdefault(ruling.question, []).append((step, ruling))
-    for question in entries.keys() & ledgers.keys():
-        ledgers[question].apply(entries[question])
+    return entries
+
+
+def _enter(ledgers: dict[str, Ledger], steps: Sequence[Step]) -> None:
+    for question, entries in _entries(steps).items():
+        if question in ledgers:
+            ledgers[question].apply(entries)
 
 
 class Project:
     def __init__(
-        self, steps: Sequence[Step], counters: dict[int, tuple[Version, Counter]], packed: dict[int, Blobs]
+        self,
+        steps: Sequence[Step],
+        counters: dict[int, tuple[Version, Counter]],
+        packed: dict[int, Blobs],
+        home: Path | None = None,
     ) -> None:
+        """`home` is the folder that the packed versions were read in."""
         self.history = History(steps)
         self.file: ProjectFile | None = None
         self.autosave = False
         """Whether the first step makes the project file."""
+        self.backing_up = BackingUp(self.prepare, self.history.steps)
         self._versions, self._packed, self._packing = counters, packed, threading.Lock()
-        self._linked = False
-        self._refresh()
+        self._home, self._linked = home, False
+        self._now = self._state(self.history.done)
 
     @classmethod
-    def read(cls, path: Path) -> "Project":
+    def read(cls, path: Path, home: Path | None = None) -> "Project":
         file, packed, steps = ProjectFile.read(path)
         try:
-            project = cls(steps, {}, packed)
-        except (LookupError, StopIteration, ValueError, msgspec.MsgspecError, pl.exceptions.PolarsError) as error:
+            project = cls(steps, {}, packed, home or file.path.parent)
+        except _NONSENSE as error:
             raise damaged(path, error) from error
         project.file = file
         return project
 
-    def _refresh(self) -> None:
-        number = self.history.version()
+    def _version(self, number: int) -> tuple[Version, Counter]:
         if number not in self._versions:
+            assert self._home
             version = blobs.unpack(self._packed[number])
+            version = replace(version, batches=tuple(at_home(batch, self._home) for batch in version.batches))
             self._versions[number] = version, Counter(version.dataset)
-        version, counter = self._versions[number]
+        return self._versions[number]
+
+    def _state(self, done: Sequence[Step], imported: tuple[Version, Counter] | None = None) -> _State:
+        version, counter = imported or self._version(version_after(done))
         ledgers = {question.id: Ledger(version.dataset.items) for question in version.dataset.questions}
-        _enter(ledgers, self.history.done)
-        # All at once, because a long step runs in the background while the window reads.
-        self._now = _State(version, counter, self.history.setup(), ledgers, {})
+        _enter(ledgers, done)
+        return _State(version, counter, setup_after(done), ledgers, {})
+
+    def _state_after(self, step: Step, imported: tuple[Version, Counter] | None) -> _State:
+        done, subject = self.history.done_after(step), self.history.subject_of(step)
+        if subject.action == "import":
+            state = self._state(done, imported)
+            state.warm_up()
+            return state
+        undone = _entries([subject] if step.action == "undo" else [])
+        ledgers = {name: ledger.without_last(len(undone.get(name, ()))) for name, ledger in self._now.ledgers.items()}
+        _enter(ledgers, [] if step.action == "undo" else [subject])
+        return self._now._replace(setup=setup_after(done), ledgers=ledgers, standings={})
 
     @property
     def version(self) -> Version:
@@ -103,11 +163,7 @@ class Project:
         return self._now.setup
 
     def standing(self, question: Question, view: View) -> Standing:
-        now = self._now
-        known = now.standings.get(question)
-        if known is None or known.view != view:
-            known = now.standings[question] = Standing(now.counter, question, now.setup, now.ledgers[question.id], view)
-        return known
+        return self._now.standing(question, view)
 
     @property
     def next_id(self) -> int:
@@ -125,36 +181,56 @@ class Project:
                     self._packed[number] = blobs.pack(version)
             return dict(self._packed)
 
-    def save(self, path: Path, pending: Sequence[Step] = ()) -> None:
+    def save(self, path: Path) -> None:
+        """A file that is there is replaced, and kept among the backups."""
         if path.suffix.lower() != PROJECT_SUFFIX:
             raise ReviewError(_("A project's name must end in .review, and {path} does not.").format(path=path))
-        self.file = ProjectFile.create(path, self.prepare(), [*self.history.steps, *pending])
+        if self.file and self.file.path == path.resolve() and isinstance(self.file.trouble(), ChangedElsewhere):
+            message = _("{path} holds steps from another window or program, which would be lost. Choose another name.")
+            raise NotSaved(message.format(path=path))
+        with suppress(OSError, NotSaved):
+            if path.is_file():
+                Shelf(path).add_file()
+        self.file = ProjectFile.create(path, self.prepare(), self.history.steps, replace=True)
         self._link()
 
     def _link(self) -> None:
-        given = [[Path(path) for path in batch.paths] for batch in self.version.batches]
+        # Where another computer's source is only guessed to be, the user may have a file and a project of their own.
+        given = [[Path(path) for path in batch.paths] for batch in self.version.batches if not batch.origin]
         for paths in [*given, [path for batch in given for path in batch]]:
             if self.file and paths:
                 locations.remember_project(paths, self.file.path)
         self._linked = self.file is not None
 
-    def commit(self, step: Step, version: Version | None = None) -> Change:
-        subject = {"undo": self.history.to_undo, "redo": self.history.to_redo}.get(step.action) or step
-        if version and step.target:
-            self._versions[step.target] = version, Counter(version.dataset)
-            self._packed.pop(step.target, None)
-        if self.file:
-            self.file.append(step, {step.target: self.prepare()[step.target]} if version and step.target else {})
-        elif self.autosave:
-            self.save(locations.new_project_path(self.sources, self.version.mapping.tables[0].grid), [step])
+    def commit(self, step: Step, version: Version | None = None, counter: Counter | None = None) -> Change:
+        """What can fail or be cancelled comes before the write, so that the disk and the memory never differ."""
+        subject = self.history.subject_of(step)
+        imported = (version, counter or Counter(version.dataset)) if version else None
+        only_adds = subject.action == "rule" and step.action != "undo"
+        after = None if only_adds else self._state_after(step, imported)
+        packed = {step.id: blobs.pack(version)} if version and (self.file or self.autosave) else {}
+        self._write(step, packed)
+        self._packed |= packed
+        if imported:
+            self._versions[step.id] = imported
         self.history.add(step)
-        if subject.action == "rule" and step.action != "undo":
-            _enter(self._now.ledgers, [subject])
+        if after:
+            # All at once, because a long step runs in the background while the window reads.
+            self._now = after
         else:
-            self._refresh()
+            _enter(self._now.ledgers, [subject])
         if not self._linked or subject.action == "import":
             self._link()
+        if self.file:
+            self.backing_up.after_step(self.file.path)
         return self.change_of(subject)
+
+    def _write(self, step: Step, packed: dict[int, Blobs]) -> None:
+        if self.file:
+            self.file.append(step, packed)
+        elif self.autosave:
+            path = locations.new_project_path(self.sources, self.version.mapping.tables[0].grid)
+            self.file = ProjectFile.create(path, self.prepare() | packed, [*self.history.steps, step], replace=False)
 
     def last_ruling(self) -> Change | None:
         """Where the lead stopped."""
@@ -162,10 +238,7 @@ class Project:
 
     def warm_up(self) -> None:
         """Does the first pass over the ratings, which the window's thread should not wait for."""
-        for question in self.version.dataset.questions:
-            progress.report(_("Computing agreement"))
-            self.standing(question, ALL_RATINGS).progress()
-        self.version.dataset.items.positions(self.version.dataset.items.ids[:1])
+        self._now.warm_up()
 
     def change_of(self, step: Step) -> Change:
         for ruling in step.rulings[:1] if step.action == "rule" else ():

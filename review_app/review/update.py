@@ -11,18 +11,19 @@ from review_app.model import progress
 from review_app.model.arrays import Flags, Ints, scrambled
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Mapping
-from review_app.model.steps import METHODS, Kind, Ruling
+from review_app.model.steps import METHODS, Kind, Ruling, Step
 from review_app.model.version import HELD, Heritage, Version
 from review_app.model.view import ALL_RATINGS
 from review_app.review.comparison import Comparison, Difference
+from review_app.review.counted import Counter
 from review_app.review.heritage import inheriting, votes_of
 from review_app.review.ledger import CODES
 from review_app.review.lineage import lineage, returned_stale
 from review_app.review.matching import comparable_texts, match_items, renamed_raters
-from review_app.review.project import Project
+from review_app.review.project import Project, new_step
 from review_app.review.reading import Reading
 from review_app.review.standing import Standing, among
-from review_app.review.versions import succeeding
+from review_app.review.versions import succeeding, with_headlines
 from review_app.review.voting import stale_rulings
 
 _MOST_LISTED = 2000
@@ -166,6 +167,14 @@ def plan_update(project: Project, reading: Reading, mapping: Mapping, add: bool,
 
 def _some(flags: Flags) -> list[int]:
     return list(map(int, np.flatnonzero(flags)[:_MOST_LISTED]))
+
+
+def updating(project: Project, update: Update, summary: str, author: str) -> tuple[Step, Version, Counter]:
+    before, counter = project.setup, Counter(update.version.dataset)
+    # The headline changes only by the lead's choice, however the design has changed.
+    setup = replace(before, questions=with_headlines(before, counter).questions | before.questions)
+    step = new_step(project.next_id, "import", summary, author, project.next_id, setup, update.rulings)
+    return step, update.version, counter
 
 
 def update_summary(paths: Sequence[Path], add: bool) -> str:

@@ -14,6 +14,7 @@ from review_app.model.grid import Grid
 from review_app.model.i18n import _
 from review_app.model.scales import SCALES
 from review_app.model.version import Batch, Heritage, Version
+from review_app.storage import arrow_files
 
 _OPTIONAL_ARRAYS = ("rater", "time", "seconds")
 
@@ -93,10 +94,15 @@ def pack(version: Version) -> dict[str, bytes]:
 
 def unpack(blobs: Mapping[str, bytes]) -> Version:
     manifest = msgspec.json.decode(blobs["manifest"], type=_Manifest)
+    if (
+        sum(arrow_files.unpacked_size(data) for name, data in blobs.items() if name != "manifest")
+        > arrow_files.MOST_BYTES
+    ):
+        raise ValueError(_("it unpacks to more than {n:,} bytes").format(n=arrow_files.MOST_BYTES))
 
     def frame(name: str) -> pl.DataFrame:
         progress.report(_("Opening the project"))
-        return pl.read_ipc(blobs[name])
+        return arrow_files.read_table(blobs[name])
 
     def grids() -> list[Grid]:
         return [
@@ -124,8 +130,22 @@ def unpack(blobs: Mapping[str, bytes]) -> Version:
         for n, entry in enumerate(manifest.questions)
     )
     dataset = Dataset(items, manifest.raters, questions, manifest.notices, manifest.models)
+    _check(dataset)
     heritage = Heritage(manifest.salt, frame("lineage"), frame("held"))
     return Version(manifest.batches, cache(grids), manifest.mapping, dataset, heritage)
+
+
+def _check(dataset: Dataset) -> None:
+    """Arrays are sized by these codes."""
+    for question in dataset.questions:
+        ratings = question.ratings
+        for codes, named in (
+            (ratings.item, dataset.items),
+            (ratings.rater, dataset.raters),
+            (ratings.value, question.labels),
+        ):
+            if codes is not None and len(codes) and not 0 <= codes.min() <= codes.max() < len(named):
+                raise ValueError(_("a rating is of an item, a rater or a label that it does not have"))
 
 
 def _ratings(table: pl.DataFrame) -> Ratings:

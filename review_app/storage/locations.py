@@ -13,9 +13,13 @@ from review_app.model.resources import data_folder
 from review_app.storage.atomic import replacing
 
 
-def _digest(sources: Sequence[Path]) -> str:
-    paths = sorted(os.fsencode(os.path.normcase(source.resolve())) for source in sources)
+def digest(resolved: Sequence[str]) -> str:
+    paths = sorted(os.fsencode(os.path.normcase(path)) for path in resolved)
     return hashlib.sha256(b"\0".join(paths)).hexdigest()[:16]
+
+
+def _digest(sources: Sequence[Path]) -> str:
+    return digest([str(source.resolve()) for source in sources])
 
 
 def _beside(sources: Sequence[Path]) -> Path:
@@ -33,6 +37,11 @@ def _in_data_folder(sources: Sequence[Path]) -> Path:
 
 def _link(sources: Sequence[Path]) -> Path:
     return data_folder() / "links" / _digest(sources)
+
+
+def were_opened_here(resolved: Sequence[str]) -> bool:
+    """Whether this user has saved a project of these sources. The sources themselves are not touched."""
+    return os.path.lexists(data_folder() / "links" / digest(resolved))
 
 
 def existing_project(sources: Sequence[Path]) -> Path | None:
@@ -58,8 +67,17 @@ def new_project_path(sources: Sequence[Path], name: str) -> Path:
         path = data_folder() / "projects" / f"{name}{PROJECT_SUFFIX}"
     else:
         path = _beside(sources)
-        if path.is_relative_to(Path(tempfile.gettempdir()).resolve()) or not _accepts_files(path.parent):
+        if not _is_lasting(path.parent):
             path = _in_data_folder(sources)
+    return _numbered(path)
+
+
+def unused_path(wanted: Path) -> Path:
+    """That path or one like it; in the data folder if its own folder will not do."""
+    return _numbered(wanted if _is_lasting(wanted.parent) else data_folder() / "projects" / wanted.name)
+
+
+def _numbered(path: Path) -> Path:
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
     stem, n = path.stem, 1
@@ -69,7 +87,9 @@ def new_project_path(sources: Sequence[Path], name: str) -> Path:
     return path
 
 
-def _accepts_files(folder: Path) -> bool:
+def _is_lasting(folder: Path) -> bool:
+    if folder.is_relative_to(Path(tempfile.gettempdir()).resolve()):
+        return False
     # Only trying tells: on Windows and network drives, `os.access` says yes to read-only folders.
     probe = folder / f".{os.urandom(6).hex()}.part"
     try:
