@@ -36,6 +36,9 @@ class Answers:
     def uses(self) -> list[int]:
         return list(map(int, np.bincount(self.codes, minlength=len(self.spellings) + 1)))
 
+    def some_cells(self) -> pl.Series:
+        return pl.Series([self.spellings[code] for code in np.flatnonzero(self.uses[:-1])[:100]], dtype=pl.String)
+
     def row_indices(self) -> Ints:
         return np.arange(self.part.height)[self.rows]
 

@@ -35,7 +35,7 @@ class Guess:
         guess = cls([], platform, {}, models=options.model)
         for index, (name, header) in enumerate(zip(names, table.headers, strict=True)):
             guess.profiles.append(Profile(index, name, header, hint_of(header), table.column(index)))
-        if not platform:
+        if not (platform and platform.columns):
             revise_hints(guess.profiles)
         for role in (Role.ITEM, Role.RATER, Role.LABEL, Role.TEXT, Role.GOLD, Role.TIME, Role.VERSION):
             found = [find_column(reference, names) for reference in getattr(options, role.value)]
@@ -50,8 +50,10 @@ class Guess:
                 profile.hint = meaning
             elif meaning and profile not in stated:
                 guess.given.setdefault(Role.IGNORE if meaning in stated_roles else meaning, []).append(profile)
-        for role in (Role.IGNORE, Role.TEXT, Role.GOLD, Role.TIME, Role.SECONDS, Role.VERSION, Role.ITEM):
+        for role in (Role.IGNORE, Role.TEXT, Role.GOLD, Role.TIME, Role.SECONDS, Role.VERSION, Role.ITEM, Role.REASON):
             guess.assign(guess.given.get(role, []), role)
+        if Role.LABEL in guess.given and Role.LABEL not in stated_roles:
+            guess.given[Role.LABEL] = [p for p in guess.given[Role.LABEL] if p.cells.count()]
         return guess
 
     def copy(self) -> "Guess":

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from review_app.importing import limits
 from review_app.importing.cells import without_exponent
+from review_app.importing.label_lists import Splitter
 from review_app.importing.missing import is_doubtful, is_missing
-from review_app.importing.packed import unpacked
 from review_app.importing.typos import likely_typos
 from review_app.model.dataset import Notice
 from review_app.model.doubt import Answer, Doubt
@@ -48,9 +48,11 @@ class Vocabulary:
     """The label of each spelling that is a rating."""
     blank: int
     """The label of a blank cell, or -1."""
+    written: dict[str, str] = field(default_factory=dict)
+    """Where answers are made of marks, the standard spelling of every cell, including gold ones."""
 
 
-def _gaps(found: Spellings, mapping: Mapping, notices: list[Notice]) -> set[str]:
+def gaps_in(found: Spellings, mapping: Mapping, notices: list[Notice]) -> set[str]:
     missing, kept = set(map(folded, mapping.missing)), set(map(folded, mapping.not_missing))
     kept |= set(map(folded, mapping.of(found.question).categories))
     present = {folded(cell) for cell in found.counts}
@@ -99,16 +101,43 @@ def _scale(found: Spellings, stated: str | None, cells: list[str]) -> Scale:
 
 
 def read_vocabulary(found: Spellings, mapping: Mapping, notices: list[Notice]) -> Vocabulary:
+    """For a question whose answer is one label."""
     settings = mapping.of(found.question)
-    gaps = _gaps(found, mapping, notices)
-    corrections = {folded(typo): label for typo, label in settings.corrections.items()}
-    declared = set(map(folded, settings.categories))
-    cells = [cell for cell in found.counts if cell not in gaps]
-    packed = {cell: parts for cell, parts in unpacked(cells).items() if folded(cell) not in declared}
+    gaps = gaps_in(found, mapping, notices)
+    cells = {cell: count for cell, count in found.counts.items() if cell not in gaps}
+    splitter, declared = Splitter(cells, settings.categories), set(map(folded, settings.categories))
+    parts = {cell: sorted(set(splitter.labels(cell))) for cell in cells if folded(cell) not in declared}
+    packed = {cell: own for cell, own in parts.items() if own and own != [cell.strip()]}
     meant = {cell: "|".join(packed.get(cell, [without_exponent(cell)])) for cell in cells}
-    meant = {cell: corrections.get(folded(label), label) for cell, label in meant.items()}
-    blank = [mapping.blank_label] if mapping.blank_label and found.blanks else []
+    blank = mapping.blank_label if found.blanks else None
     scale = _scale(found, settings.scale, [] if settings.categories else list(meant))
+    vocabulary = read_labels(found, meant, mapping, notices, scale, blank)
+    if sets := {cell for cell in vocabulary.codes if len(packed.get(cell, ())) > 1}:
+        message = _(
+            "Answers with several labels ({n}) agree only where all their labels are the same. "
+            "To compare them label by label, choose the set scale."
+        )
+        notices.append(found.notice("label_set", sets, message))
+    if len(vocabulary.labels) == 1 and found.blanks:
+        message = _("Every rating is “{label}”. If a blank cell is an answer too, say which (--blank-means).")
+        text = message.format(label=vocabulary.labels[0])
+        notices.append(Notice("only_one_label", found.blanks, text, question=found.question))
+    return vocabulary
+
+
+def read_labels(
+    found: Spellings,
+    meant: dict[str, str],
+    mapping: Mapping,
+    notices: list[Notice],
+    scale: Scale = SCALES["nominal"],
+    blank_label: str | None = None,
+) -> Vocabulary:
+    """Corrects, merges and orders the labels that the spellings are meant as."""
+    settings = mapping.of(found.question)
+    corrections = {folded(typo): label for typo, label in settings.corrections.items()}
+    meant = {cell: corrections.get(folded(label), label) for cell, label in meant.items()}
+    blank = [blank_label] if blank_label else []
 
     def key(cell: str) -> object:
         return number(cell) if scale.numeric else cell if mapping.keep_spellings else folded(cell)
@@ -135,14 +164,8 @@ def read_vocabulary(found: Spellings, mapping: Mapping, notices: list[Notice]) -
         notices.append(
             found.notice("corrected_label", corrected, _("Corrected, {n} in all: ") + listed(sorted(corrected)))
         )
-    if sets := {cell for cell in codes if len(packed.get(cell, ())) > 1}:
-        message = _("Answers with several labels ({n}) agree only where all their labels are the same.")
-        notices.append(found.notice("label_set", sets, message))
-    elif not scale.numeric and not settings.categories:
+    if not scale.numeric and not settings.categories:
         notices += _likely_typos(found, labels, codes)
-    if len(labels) == 1 and found.blanks:
-        message = _("Every rating is “{label}”. If a blank cell is an answer too, say which (--blank-means).")
-        notices.append(Notice("only_one_label", found.blanks, message.format(label=labels[0]), question=found.question))
     return Vocabulary(labels, scale, codes, position.get(key(blank[0]), -1) if blank else -1)
 
 
@@ -166,6 +189,7 @@ def _likely_typos(found: Spellings, labels: tuple[str, ...], codes: dict[str, in
     uses: Counter[str] = Counter()
     for cell, code in codes.items():
         uses[labels[code]] += found.counts[cell]
+    single = {label: count for label, count in uses.items() if "|" not in label}
     return [
         found.notice(
             "likely_typo",
@@ -173,5 +197,5 @@ def _likely_typos(found: Spellings, labels: tuple[str, ...], codes: dict[str, in
             _("Used rarely ({n}): ") + _("“{typo}” may be a typo for “{label}”.").format(typo=typo, label=label),
             (typo, label),
         )
-        for typo, label in likely_typos(uses).items()
+        for typo, label in likely_typos(single).items()
     ]

@@ -3,7 +3,6 @@
 from review_app.importing.grouped_rows import GroupedRows
 from review_app.importing.guess import MAY_NAME_A_QUESTION, Guess
 from review_app.importing.hints import Hint
-from review_app.importing.packed import are_regions
 from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
 
@@ -37,8 +36,8 @@ def _slips(profile: Profile) -> float:
 
 
 def _labels(guess: Guess, items: GroupedRows, rater: Profile | None, disputed: list[Profile]) -> list[Profile]:
-    named = [p for p in guess.free(Hint.LABEL) if p.may_hold_labels or p.holds_lists]
-    unnamed = [p for p in disputed if p.hint is Hint.NONE and _may_be_answers(p, items)]
+    named = [p for p in guess.free(Hint.LABEL) if p.may_hold_labels or p.holds_lists or p.regions]
+    unnamed = [p for p in disputed if p.hint is Hint.NONE and (p.regions or _may_be_answers(p, items))]
     misnamed = [p for p in disputed if p.hint in MAY_NAME_A_QUESTION and p.few_values]
     found = [p for p in named if p in disputed] + unnamed
     found += [p for p in misnamed if not (found or named) or items.agreement(p) > 0.15]
@@ -47,7 +46,7 @@ def _labels(guess: Guess, items: GroupedRows, rater: Profile | None, disputed: l
     last = [p for p in plain if rater and p.index > rater.index and p.few_values][:1] or plain[-1:]
     if not any(p.hint is Hint.LABEL for p in found):
         found = sorted(found, key=lambda p: p.index)
-    return (found or named or last) + [p for p in named if found and p not in found and are_regions(p.cells)]
+    return (found or named or last) + [p for p in named if found and p not in found and p.regions]
 
 
 def _may_be_answers(profile: Profile, items: GroupedRows) -> bool:

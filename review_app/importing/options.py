@@ -43,6 +43,7 @@ class Options:
     blank_keys: Literal["above", "skip"] | None = None
     join_by_position: bool | None = None
     day_first: bool | None = None
+    offsets: Literal["code-points", "utf-16"] | None = None
 
     def __post_init__(self) -> None:
         for name, value, allowed in (("layout", self.layout, LAYOUTS), ("scale", self.scale, tuple(SCALES))):
@@ -68,7 +69,7 @@ class Options:
                     known, scale=self.scale or known.scale, categories=self.categories or known.categories
                 )
         switches = ("keep_spellings", "keep_key_spaces", "keep_repeats", "seats")
-        answers = ("same_id", "blank_keys", "join_by_position", "day_first")
+        answers = ("same_id", "blank_keys", "join_by_position", "day_first", "offsets")
         given = {name: True for name in switches if getattr(self, name)}
         given |= {name: getattr(self, name) for name in answers if getattr(self, name) is not None}
         return replace(

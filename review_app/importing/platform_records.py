@@ -1,23 +1,35 @@
 """Platforms' nested JSON records, rearranged into the columns that their descriptions name."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 Record = dict[str, Any]
 
 
+_PICTURE_SIZE = ("original_width", "original_height")
+
+
 def _label_studio_answers(results: list[Record], prefix: str) -> Record:
     answers: Record = {}
-    for result in results:
+    regions: dict[object, Record] = {}
+    for n, result in enumerate(results):
         value, kind, field = result.get("value", {}), result.get("type"), f"{prefix}.{result.get('from_name')}"
         # A choice with a position describes a span or a box, not the item.
-        if position := {key: value[key] for key in ("start", "x", "points") if key in value}:
-            answers.setdefault(field, []).append(position)
+        if any(key in value for key in ("start", "x", "points", "rle", "sequence", "ranges")):
+            region = value | {key: result[key] for key in _PICTURE_SIZE if key in result}
+            # The results about one region share its id: its shape, its labels, and choices or notes on it.
+            if (known := regions.setdefault(result.get("id", n), region)) is region:
+                answers.setdefault(field, []).append(region)
+            elif kind == "labels":
+                known["labels"] = [*known.get("labels", []), *value["labels"]]
         elif kind in ("choices", "rating", "number", "pairwise", "taxonomy"):
             answer = value.get(kind, value.get("selected"))
             answers[field] = [" > ".join(path) for path in answer] if kind == "taxonomy" else answer
-    notes = [r.get("value", {}).get("text") for r in results if r.get("type") == "textarea"]
-    return answers | ({"comment": notes[0]} if notes and prefix == "result" else {})
+        elif kind == "textarea" and prefix == "result":
+            text = value.get("text") or []
+            answers[f"note.{result.get('from_name')}"] = text if isinstance(text, str) else "\n".join(text)
+    return answers
 
 
 def _label_studio(task: Record) -> Record:
@@ -46,15 +58,32 @@ def _label_studio_min(row: Record) -> Record:
     return {key: value.get("choices", value) if isinstance(value, dict) else value for key, value in row.items()}
 
 
-def _prodigy(task: Record) -> Record:
-    """With options, the answer is what was ticked; without, it is whether the task was accepted."""
-    if "options" in task:
+def _prodigy(hashes: dict[str, object], task: Record) -> Record:
+    """The answer is what was ticked or marked. With nothing to tick or mark, it is whether the task was accepted."""
+    view = task.get("_view_id") or ""
+    marks = view.endswith("manual") or (view in ("blocks", "relations") and ("tokens" in task or "spans" in task))
+    if "options" in task or marks:
         choice, answer = task.get("accept"), "accept" if task["answer"] == "accept" else "ignore"
     else:
         choice, answer = {"accept": "yes", "reject": "no"}.get(task["answer"]), task["answer"]
-        choice = None if task.get("_view_id", "").endswith("manual") else choice
     who = task.get("_annotator_id") or task.get("_session_id")
-    return task | {"annotator": who, "choice": choice, "answer": answer, "options": None, "tokens": None}
+    spans = [_prodigy_region(span) for span in task.get("spans") or []] if marks else None
+    # Where raters only judge a span, it is part of the item.
+    shown = {} if marks or not task.get("spans") else {"shown_spans": task["spans"]}
+    own = {"annotator": who, "choice": choice, "spans": spans, "answer": answer, "options": None, "tokens": None}
+    if ("options" in task or marks) and "_input_hash" in task:
+        # A task's hash changes with the order of its options and with suggested spans, and it is still the same task.
+        options = sorted(str(o.get(key)) for o in task.get("options") or [] for key in ("id", "text", "image", "html"))
+        asked = repr((task["_input_hash"], task.get("label"), options, shown))
+        own["_task_hash"] = hashes.setdefault(asked, task["_task_hash"])
+    return task | shown | own
+
+
+def _prodigy_region(span: Record) -> Record:
+    """A polygon has the fields of a box too, and a box the points of a polygon."""
+    if "points" not in span or (span.get("type") == "rect" and "x" in span):
+        return span
+    return {"points": span["points"], "label": span.get("label")}
 
 
 def _from_argilla_1(record: Record) -> Record:
@@ -96,7 +125,7 @@ def record_preparer(records: Sequence[Record]) -> Callable[[Record], Record]:
         if "annotation_id" in record and "annotator" in record:
             return _label_studio_min
         if "_task_hash" in record and "answer" in record:
-            return _prodigy
+            return partial(_prodigy, {})
         nested = isinstance(record.get("responses"), dict) and "fields" in record
         if nested or any(key.endswith((".responses.users", "-suggestion-metadata")) for key in record):
             return _argilla

@@ -1,7 +1,4 @@
-"""Annotation platforms' exports, each as a description for the general reader.
-
-doccano needs none: it exports a file per rater.
-"""
+"""Annotation platforms' exports, each as a description for the general reader."""
 
 import re
 from collections.abc import Sequence
@@ -25,6 +22,8 @@ class Platform:
     decoration: str = "^$"
     """What the platform adds around a field's own name."""
     raters_in_rows: bool = False
+    submitted: str = ""
+    """Where this column is filled, a blank set, span or box answer says that nothing applies."""
 
     def meaning(self, header: str) -> Role | Hint | None:
         return next((m for pattern, m in self.columns.items() if re.fullmatch(pattern, header)), None)
@@ -45,9 +44,11 @@ PLATFORMS = (
             "annotation_id|created_at|was_cancelled|agreement": Role.IGNORE,
             r"prediction\..*": Hint.DERIVED,
             r"result\..*": Hint.LABEL,
+            r"note\..*": Role.REASON,
         },
         {"was_cancelled": "true"},
-        r"^result\.",
+        r"^(result|note)\.",
+        submitted="annotation_id",
     ),
     Platform(
         "MTurk",
@@ -100,7 +101,7 @@ PLATFORMS = (
             "_task_hash": Role.ITEM,
             "annotator": Role.RATER,
             "_timestamp": Role.TIME,
-            "choice": Role.LABEL,
+            "choice|spans": Role.LABEL,
             "user_input": Hint.REASON,
             r"_.*|answer|accept|options|tokens|config\..*": Role.IGNORE,
             "text": Hint.TEXT,
@@ -108,6 +109,7 @@ PLATFORMS = (
         },
         {"answer": "ignore"},
     ),
+    Platform("doccano", ("id", "text", "Comments"), {}),
     Platform(
         "Argilla",
         ("responses.user", "responses.status"),

@@ -12,12 +12,15 @@ import numpy as np
 import polars as pl
 
 from review_app.importing.hints import Hint
+from review_app.importing.label_lists import Splitter
 from review_app.importing.missing import comparable
+from review_app.importing.regions import region_kind, region_labels
 from review_app.model.arrays import Floats
 from review_app.model.spelling import folded_name, number
 
 _SAMPLE = 1000
 _MOST_PAIRS = 60
+_MAY_BE_SEVERAL = re.compile(r"[\[|\n;；#、,，]")
 
 
 def _spread(cells: pl.Series) -> pl.Series:
@@ -37,11 +40,43 @@ class Profile:
     _sampled_rows: dict[int, pl.Series] = field(default_factory=dict)
 
     @cached_property
+    def _cell_counts(self) -> Counter[str]:
+        return Counter(_spread(self.cells if self.coverage > 0.5 else self.cells.drop_nulls()).drop_nulls().to_list())
+
+    @cached_property
+    def regions(self) -> str | None:
+        bracketed = any(cell.lstrip().startswith(("[", "{")) for cell in islice(self._cell_counts, 30))
+        return region_kind(self.cells) if bracketed else None
+
+    @cached_property
+    def _splitter(self) -> Splitter | None:
+        """If the cells are sets: they differ as wholes, and it is their labels that recur."""
+        cells = self._cell_counts
+        if self.hint is Hint.ID or not _MAY_BE_SEVERAL.search("".join(cells)) or self.regions:
+            return None
+        splitter = Splitter(cells)
+        labels = Counter(label for cell in cells for label in set(splitter.labels(cell)))
+        recur = len(labels) <= max(0.7 * labels.total(), 12 * bool(splitter.lists)) and len(labels) <= max(
+            len(cells), 12
+        )
+        return splitter if recur and any(len(splitter.labels(cell)) > 1 for cell in cells) else None
+
+    @property
+    def holds_marks(self) -> bool:
+        return bool(self.regions or self._splitter)
+
+    def _keys(self, cell: str | None) -> list[str]:
+        if cell is None:
+            return []
+        labels = region_labels(cell) if self.regions else self._splitter.labels(cell) if self._splitter else [cell]
+        return sorted(set(filter(None, map(comparable, labels))))
+
+    @cached_property
     def counts(self) -> Counter[str]:
+        """Of the values, or of the labels within sets, spans and boxes."""
         found: Counter[str] = Counter()
-        cells = self.cells if self.coverage > 0.5 else self.cells.drop_nulls()
-        for cell, count in Counter(_spread(cells).to_list()).items():
-            if key := comparable(cell):
+        for cell, count in self._cell_counts.items():
+            for key in self._keys(cell):
                 found[key] += count
         return found
 
@@ -49,7 +84,7 @@ class Profile:
     def sample(self) -> list[str | None]:
         """The same rows in every column."""
         cells = _spread(self.cells).to_list()
-        keys = {cell: comparable(cell) for cell in set(cells)}
+        keys = {cell: "|".join(self._keys(cell)) or None for cell in set(cells)}
         return [keys[cell] for cell in cells]
 
     @cached_property
@@ -68,17 +103,17 @@ class Profile:
 
     @cached_property
     def numeric(self) -> bool:
-        return self.filled > 0 and self.share_of(key for key in self.counts if number(key) is not None) >= 0.9
+        return not self.holds_marks and self.share_of(key for key in self.counts if number(key) is not None) >= 0.9
 
     @cached_property
     def whole_numbers(self) -> bool:
         """But for a few slips."""
-        return self.share_of(key for key in self.counts if re.fullmatch(r"[0-9]{1,18}", key)) > 0.9
+        return self.numeric and self.share_of(key for key in self.counts if re.fullmatch(r"[0-9]{1,18}", key)) > 0.9
 
     @property
     def varied(self) -> bool:
         """Few values recur, as with ids and texts."""
-        return self.filled >= 8 and len(self.counts) > 0.8 * self.filled
+        return not self.holds_marks and self.filled >= 8 and len(self.counts) > 0.8 * self.filled
 
     @property
     def may_hold_labels(self) -> bool:
@@ -91,7 +126,9 @@ class Profile:
 
     @property
     def prose(self) -> bool:
-        return not self.numeric and self.length > 20 and len(self.counts) > min(12, self.filled / 8)
+        return (
+            not (self.numeric or self.holds_marks) and self.length > 20 and len(self.counts) > min(12, self.filled / 8)
+        )
 
     @property
     def is_address(self) -> bool:
@@ -101,7 +138,7 @@ class Profile:
 
     @property
     def holds_lists(self) -> bool:
-        return self.share_of(key for key in self.counts if key.startswith("[")) > 0.5
+        return self.holds_marks or self.share_of(key for key in self.counts if key.startswith("[")) > 0.5
 
     @cached_property
     def uniqueness(self) -> float:
@@ -193,6 +230,8 @@ def mean_agreement(columns: Sequence[Profile]) -> float:
 
 
 def _belongs(column: Profile, group: list[Profile], vocabulary: Counter[str]) -> bool:
+    if column.regions or group[0].regions:
+        return column.regions == group[0].regions
     inside = column.share_within(vocabulary)
     covers = sum(vocabulary[value] for value in column.counts) / vocabulary.total()
     # A few rows cannot show that two columns of one-character codes differ.

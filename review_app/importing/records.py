@@ -16,6 +16,7 @@ from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _
+from review_app.model.marks import NOTHING
 
 _LOOK_AHEAD = 500
 
@@ -179,7 +180,10 @@ def _columns(field: str, values: list[Any], tokenised: bool) -> list[tuple[str, 
     answers = (hint_of(field) in (Hint.RATER, Hint.LABEL) or field == "responses") and not tokenised
     votes = answers and any(len(set(entry)) < len(entry) for entry in lists)
     if not votes:
-        return [(field, pl.Series([v if type(v) is str else cell_of(v) for v in values], dtype=pl.String))]
+        # An empty list may be the answer that nothing applies, but is no remark.
+        empty = NOTHING if hint_of(field) is not Hint.REASON and (answers or any(values)) else None
+        cells = [v if type(v) is str else empty if v == [] else cell_of(v) for v in values]
+        return [(field, pl.Series(cells, dtype=pl.String))]
     # A list that repeats a label is not a set of labels but the votes of unnamed raters.
     return [
         (f"{field} {n + 1}", pl.Series([_nth(value, n) for value in values], dtype=pl.String))
@@ -194,7 +198,11 @@ def _nth(value: object, n: int) -> str | None:
 def cell_of(value: object) -> str | None:
     if value is None or type(value) is int:
         return value if value is None else str(value)
-    if isinstance(value, list) and len(value) < 2 and not any(isinstance(e, dict | list) for e in value):
+    if (
+        isinstance(value, list)
+        and len(value) < 2
+        and not any(isinstance(e, dict | list) or "|" in str(e) for e in value)
+    ):
         return _nth(value, 0)
     if isinstance(value, list | dict):
         return msgspec.json.encode(value, enc_hook=str).decode()

@@ -31,6 +31,8 @@ class Column:
     """Whose column this is. Where a RATER column has the same value, that column holds the names."""
     item: str = ""
     """The item that the column is about, where raters are in rows."""
+    option: str = ""
+    """The label that a tick in this column stands for, where a set has a column per label."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ class QuestionMapping:
     categories: tuple[str, ...] = ()
     corrections: dict[str, str] = field(default_factory=dict)
     """Typos, and the label that each stands for."""
+    subject: str = ""
+    """The column that spans or boxes lie in."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,7 @@ class Mapping:
     blank_keys: Literal["above", "skip"] | None = None
     join_by_position: bool | None = None
     day_first: bool | None = None
+    offsets: Literal["code-points", "utf-16"] | None = None
 
     @property
     def rated_tables(self) -> list[TableMapping]:

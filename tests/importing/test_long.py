@@ -159,21 +159,21 @@ def test_the_latest_of_repeated_ratings_counts(tmp_path, early, late):
     assert question.labels[question.ratings.value[0]] == ratings.votes[0][0]
 
 
-@pytest.mark.parametrize(
-    "cell", ['[[0, 4, "PER"]]', '[{"start": 0, "end": 4, "labels": ["PER"]}]', '[{"x": 1, "y": 4}]']
-)
-def test_spans_and_boxes_give_no_number(tmp_path, cell):
+@pytest.mark.parametrize("cell", ['[{"start": 0.5, "end": 4.25, "labels": ["Music"]}]', '[{"x": 1, "y": 4}]'])
+def test_sound_and_key_points_give_no_number(tmp_path, cell):
     rows = [[key, rater, cell.replace("4", str(n % 5))] for n, (key, rater, _label) in enumerate(study().triples())]
-    with pytest.raises(ReviewError, match="spans or boxes"):
+    with pytest.raises(ReviewError, match="neither spans of a text nor boxes"):
         read(write_csv(tmp_path / "a.csv", [HEADERS[0], *rows]))
 
 
 @pytest.mark.parametrize("separator", ["\n", "|", "; ", ",", "#", "、"])
-def test_several_labels_in_a_cell_are_pointed_out(tmp_path, separator):
+def test_several_labels_in_a_cell_are_a_set_unless_said_otherwise(tmp_path, separator):
     rows = study().triples()
     for n in range(0, 90, 5):
         rows[n][2] = separator.join(["neutral", "positive"][:: 1 if n % 2 else -1])
-    dataset = read(write_csv(tmp_path / "a.csv", [HEADERS[0], *rows]))
+    path = write_csv(tmp_path / "a.csv", [HEADERS[0], *rows])
+    assert read(path).questions[0].categories == ("negative", "neutral", "positive")
+    dataset = read(path, scale="nominal")
     assert codes(dataset)["label_set"] == 18
     assert "likely_typo" not in codes(dataset)
 

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from review_app.model.errors import ReviewError
 from tests.importing.studies import CHINESE, FIVE, PEOPLE, SENTIMENT, assert_holds, codes, read, study, write_json
 from tests.support import write_csv
 
@@ -84,12 +83,9 @@ def _tasks(path, results):
     return write_json(path / "a.json", tasks)
 
 
-def test_label_studio_spans_are_left_out_with_a_word(tmp_path):
+def test_label_studio_spans_are_a_question_beside_choices(tmp_path):
     dataset = read(_tasks(tmp_path, lambda label, n: [_choice(label), _span(n)]))
-    assert_holds(dataset, RATINGS)
-    assert "regions" in codes(dataset)
-    with pytest.raises(ReviewError, match="spans or boxes"):
-        read(_tasks(tmp_path, lambda _label, n: [_span(n)]))
+    assert [(q.name, q.scale.name) for q in dataset.questions] == [("tone", "nominal"), ("names", "span")]
 
 
 def test_predictions_are_a_rater_only_on_request(tmp_path):

@@ -82,6 +82,19 @@ def test_three_questions_with_raters_in_rows():
     assert (len(dataset.raters), [question.name for question in dataset.questions]) == (79, ["V", "A", "D"])
 
 
-@pytest.mark.parametrize("name", ["prodigy_multilabel.jsonl", "relations_multilabel.csv", "label_studio_spans.json"])
-def test_multi_label_files_say_how_they_are_compared(name):
-    assert "label_set" in codes(read(real(name)))
+@pytest.mark.parametrize(
+    ("name", "items", "raters", "scales"),
+    [
+        ("prodigy_multilabel.jsonl", 131, 3, ["set"]),
+        ("relations_multilabel.csv", 10, 67, ["set"]),
+        ("label_studio_spans.json", 130, 3, ["span", "set"]),
+    ],
+)
+def test_sets_and_spans(name, items, raters, scales):
+    dataset = read(real(name))
+    assert (len(dataset.items), len(dataset.raters)) == (items, raters)
+    assert [question.scale.name for question in dataset.questions] == scales
+        items,
+        raters,
+        scales,
+    )

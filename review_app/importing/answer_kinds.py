@@ -1,0 +1,28 @@
+"""Whether a question's answers are single labels, sets of labels, spans or boxes."""
+
+from collections import Counter
+
+from review_app.importing.answers import Answers
+from review_app.importing.label_lists import Splitter
+from review_app.importing.labels import Spellings
+from review_app.importing.regions import region_kind
+from review_app.model.mapping import QuestionMapping
+
+_MORE_THAN_A_FEW = 0.02
+"""Below this share, cells such as `yes; no` are raters who could not decide, and the question is not a set."""
+
+
+def kind_of(columns: list[Answers], found: Spellings, settings: QuestionMapping) -> str | None:
+    """The name of a scale, `other` for regions that cannot be compared, or None for single labels."""
+    regions = Counter(filter(None, (region_kind(answers.some_cells()) for answers in columns[:20])))
+    if regions:
+        return settings.scale if settings.scale in ("span", "box") else regions.most_common(1)[0][0]
+    if settings.scale:
+        return settings.scale
+    if any(answers.part.mapping.columns[answers.column].option for answers in columns):
+        return "set"
+    common = dict(found.counts.most_common(3000))
+    splitter = Splitter(common, settings.categories)
+    several = [cell for cell in common if len(set(splitter.labels(cell))) > 1]
+    often = sum(common[cell] for cell in several) >= max(_MORE_THAN_A_FEW * sum(common.values()), 1)
+    return "set" if often or any(cell in splitter.lists for cell in several) else None

@@ -1,0 +1,183 @@
+"""Laying spans on their texts. Python counts an emoji as one character, and JavaScript as two."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from review_app.importing.answers import Answers
+from review_app.importing.regions import Quoted
+from review_app.model.arrays import Ints
+from review_app.model.dataset import Items, Notice
+from review_app.model.doubt import Answer, Doubt
+from review_app.model.errors import ReviewError
+from review_app.model.i18n import _, shortened
+from review_app.model.mapping import Mapping
+from review_app.model.marks import Mark, Spans
+
+Place = tuple[int, int]
+_DOUBLE = "[\U00010000-\U0010ffff]"
+
+
+def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Quoted]]) -> str:
+    """The item column that the spans quote, or else the first text that is long enough for them."""
+    sample = [
+        (item, span)
+        for answers in columns[:10]
+        for item, code in zip(answers.items[answers.rows][:300].tolist(), answers.codes.tolist()[:300], strict=False)
+        if item >= 0 and code < len(answers.spellings)
+        for span in spans.get(answers.spellings[code], ())[-2:]
+    ]
+
+    def fit(name: str) -> tuple[int, bool, float]:
+        texts = items.columns[name].gather([item for item, _span in sample]).fill_null("").to_list()
+        pairs = [(text, span) for text, (_item, span) in zip(texts, sample, strict=True)]
+        inside = sum(mark.place[1] <= len(text.encode("utf-16-le")) / 2 for text, (mark, _words) in pairs)
+        quoted = sum(bool(words and words.strip() in text) for text, (_mark, words) in pairs)
+        share = inside / max(len(pairs), 1)
+        return quoted if share > 0.5 else 0, name in items.text_columns or share > 0.95, round(share, 1)
+
+    best = max([*items.text_columns, *list(items.columns)[:30]], key=fit, default="")
+    return best if best and any(fit(best)[:2]) else ""
+
+
+@lru_cache(64)
+def _doubles(text: str) -> list[int]:
+    """Where the characters that take two UTF-16 units begin, in those units."""
+    return [match.start() + n for n, match in enumerate(re.finditer(_DOUBLE, text))]
+
+
+def _from_utf16(text: str, place: Place) -> Place | None:
+    doubles = _doubles(text)
+    start, end = (offset - bisect_left(doubles, offset) for offset in place)
+    halved = any(offset - 1 in doubles for offset in place)
+    return None if halved or end > len(text) else (start, end)
+
+
+def _with_returns(text: str, place: Place) -> Place:
+    """Browsers show a Windows line break as one character."""
+    breaks = [match.start() - n for n, match in enumerate(re.finditer("\r\n", text))]
+    return place[0] + bisect_left(breaks, place[0]), place[1] + bisect_left(breaks, place[1])
+
+
+def _readings(text: str, place: Place) -> Iterator[Place | None]:
+    yield place
+    yield _from_utf16(text, place)
+    yield _with_returns(text, place)
+    if narrow := _from_utf16(text.replace("\r\n", "\n"), place):
+        yield _with_returns(text, narrow)
+
+
+def _covers(text: str, place: Place | None, words: str) -> bool:
+    """Label Studio quotes a line break as `\\n`, and is loose about spaces at the ends."""
+    if place is None or place[1] > len(text):
+        return False
+    own = text[place[0] : place[1]]
+    return own == words or own.replace("\\n", " ").split() == words.replace("\\n", " ").split()
+
+
+def _cuts_a_word(text: str, place: Place) -> bool:
+    ends = (text[n - 1 : n + 1] for n in place if 0 < n < len(text))
+    return text[place[0] : place[1]].strip() != text[place[0] : place[1]] or any(
+        pair.isascii() and pair.isalnum() for pair in ends
+    )
+
+
+class Aligner:
+    def __init__(self, question: str, texts: pl.Series, spans: dict[str, list[Quoted]], mapping: Mapping) -> None:
+        self._question, self._spans, self._mapping = question, spans, mapping
+        self._texts = texts.fill_null("").extend_constant("", 1)
+        self._lengths = self._texts.str.len_chars().to_numpy()
+        self._has_doubles = self._texts.str.contains(_DOUBLE).to_numpy()
+        self._places: dict[str, list[tuple[str, int]]] = {}
+
+    def aligned(self, answers: Answers) -> Answers:
+        """With every span in code points. A cell that had to be recounted is added to the spans that were given."""
+        own = [*(self._spans.get(cell, []) for cell in answers.spellings), []]
+        ends = np.array([max([mark.place[1] for mark, _words in spans], default=0) for spans in own])[answers.codes]
+        quoted = np.array([any(words for _mark, words in spans) for spans in own])[answers.codes]
+        items = answers.items[answers.rows]
+        lengths = self._lengths[items]
+        rows = np.flatnonzero((ends > 0) & (lengths > 0) & (quoted | (ends > lengths) | self._has_doubles[items]))
+        cases = list(zip(self._texts.gather(items[rows]), (own[code] for code in answers.codes[rows]), strict=True))
+        numbers = answers.part.table.rows[answers.row_indices()[rows]].tolist()
+        utf16 = self._counts_in_utf16(answers, [cases[n] for n in np.flatnonzero(self._has_doubles[items[rows]])])
+        blank, codes = len(answers.spellings), answers.codes.copy()
+        spellings = {cell: code for code, cell in enumerate(answers.spellings)}
+        recounted: dict[int, int] = {}
+        for row, number, (text, spans) in zip(rows.tolist(), numbers, cases, strict=True):
+            marks = [self._laid(text, span, utf16, (answers.part.name, number)) for span in spans]
+            if any(new is not old for new, (old, _words) in zip(marks, spans, strict=True)):
+                self._spans.setdefault(cell := Spans().write(marks), [(mark, None) for mark in marks])
+                recounted[row] = spellings.setdefault(cell, len(spellings))
+        codes[codes == blank] = len(spellings)
+        changed: Ints = np.array(list(recounted), dtype=int)
+        codes[changed] = list(recounted.values())
+        return replace(answers, codes=codes, spellings=list(spellings))
+
+    def _laid(self, text: str, span: Quoted, utf16: bool, source: tuple[str, int]) -> Mark:
+        mark, words = span
+        written = (int(mark.place[0]), int(mark.place[1]))
+        place = (_from_utf16(text, written) if utf16 else written) or written
+        if words and not _covers(text, place, words):
+            if found := next((own for own in _readings(text, written) if _covers(text, own, words)), None):
+                place = found
+            elif place[1] <= len(text):
+                self._places.setdefault("misquoted_span", []).append(source)
+        if place[1] > len(text):
+            message = _(
+                "{table}, row {row}: the span from {start} to {end} lies outside its text, “{text}”, which has {n:,} "
+                "characters. Check that this is the text as the raters saw it (--text)."
+            )
+            start, end = written
+            raise ReviewError(
+                message.format(table=source[0], row=source[1], start=start, end=end, text=shortened(text), n=len(text))
+            )
+        if place == written:
+            return mark
+        self._places.setdefault("recounted_span", []).append(source)
+        return mark._replace(place=place)
+
+    def _counts_in_utf16(self, answers: Answers, cases: list[tuple[str, list[Quoted]]]) -> bool:
+        if self._mapping.offsets:
+            return self._mapping.offsets == "utf-16"
+        proof, hints = Counter[bool](), Counter[bool]()
+        for text, spans in cases:
+            for mark, words in spans:
+                place = (int(mark.place[0]), int(mark.place[1]))
+                if (other := _from_utf16(text, place)) == place:
+                    continue
+                if words:
+                    proof.update(way for way, own in ((False, place), (True, other)) if _covers(text, own, words))
+                elif other is None or place[1] > len(text):
+                    proof[other is not None] += other is not None or place[1] <= len(text)
+                else:
+                    hints.update(way for way, own in ((False, place), (True, other)) if not _cuts_a_word(text, own))
+        if proof[True] != proof[False]:
+            return proof[True] > proof[False]
+        usual = answers.part.mapping.platform == "doccano"
+        if hints[not usual] <= hints[usual]:
+            return usual
+        question = _("{table}: the spans of “{question}” lie in texts with emoji, which tools count in two ways.")
+        raise Doubt(
+            question.format(table=answers.part.name, question=self._question),
+            Answer(_("An emoji counts as two"), "--offsets utf-16", replace(self._mapping, offsets="utf-16")),
+            Answer(_("An emoji counts as one"), "--offsets code-points", replace(self._mapping, offsets="code-points")),
+        )
+
+    def notices(self) -> list[Notice]:
+        messages = {
+            "recounted_span": _(
+                "Spans whose offsets counted emoji or line breaks in another way were put right: {n:,}."
+            ),
+            "misquoted_span": _("Spans that quote other words than their offsets cover: {n:,}. The offsets count."),
+        }
+        return [
+            Notice(code, len(at), messages[code].format(n=len(at)), tuple(dict.fromkeys(at))[:100], self._question)
+            for code, at in self._places.items()
+        ]
