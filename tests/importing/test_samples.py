@@ -94,7 +94,3 @@ def test_sets_and_spans(name, items, raters, scales):
     dataset = read(real(name))
     assert (len(dataset.items), len(dataset.raters)) == (items, raters)
     assert [question.scale.name for question in dataset.questions] == scales
-        items,
-        raters,
-        scales,
-    )
