@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QToolTip, QWidget
 
@@ -109,7 +109,7 @@ class Chart(QWidget):
         QApplication.clipboard().setImage(self.picture().image())
 
     def _go_to(self, position: int) -> None:
-        if self.marks:
+        if self.marks and self.hasFocus():
             self._at = position % len(self.marks)
             mark, box = self.marks[self._at], self.plot.vb
             area = box.mapViewToScene(mark.area).boundingRect() & box.sceneBoundingRect()
@@ -121,7 +121,8 @@ class Chart(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self._go_to(self._at)
+            # A tooltip shown now would close again as the focus settles.
+            QTimer.singleShot(0, self, lambda: self._go_to(self._at))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._ring.hide()
