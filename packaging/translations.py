@@ -3,6 +3,7 @@
 python packaging/translations.py
 """
 
+import ast
 import inspect
 import re
 import sys
@@ -10,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from string import Formatter
+from typing import IO
 
 from babel.messages.catalog import Catalog, Message
 from babel.messages.extract import extract_from_dir
@@ -22,7 +24,7 @@ from review_app.model.i18n import DOMAIN, LANGUAGES
 
 ROOT = Path(__file__).resolve().parent.parent
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
-_SOURCES = {"review_app": ("**.py", "python"), "resources/templates": ("**.html", "jinja2.ext:babel_extract")}
+MARKS = ("_", "ngettext", "pgettext")
 # Click's own words that a user of our commands commonly meets.
 _CLICK = (
     "Usage:",
@@ -52,9 +54,20 @@ def read_catalogue(language: str) -> Catalog:
         return read_po(file, language, abort_invalid=True)
 
 
+def _marked_in_python(file: IO[bytes], *_settings: object, **_options: object) -> Iterator[tuple[object, ...]]:
+    """Babel's own reader misses what stands inside an f-string before Python 3.12."""
+    calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if (name := getattr(call.func, "id", "")) in MARKS:
+            yield call.lineno, name, tuple(arg.value if isinstance(arg, ast.Constant) else None for arg in call.args), []
+
+
 def marked_messages() -> Catalog:
     found = Catalog()
-    for folder, method in _SOURCES.items():
+    for folder, method in (
+        ("review_app", ("**.py", _marked_in_python)),
+        ("resources/templates", ("**.html", "jinja2.ext:babel_extract")),
+    ):
         for file, _line, text, _comments, context in extract_from_dir(ROOT / folder, [method]):
             known = found.add(text, locations=[(Path(file).as_posix(), None)], context=context)
             known.flags.clear()
