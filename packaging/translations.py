@@ -59,7 +59,12 @@ def _marked_in_python(file: IO[bytes], *_settings: object, **_options: object) -
     calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if (name := getattr(call.func, "id", "")) in MARKS:
-            yield call.lineno, name, tuple(arg.value if isinstance(arg, ast.Constant) else None for arg in call.args), []
+            yield (
+                call.lineno,
+                name,
+                tuple(arg.value if isinstance(arg, ast.Constant) else None for arg in call.args),
+                [],
+            )
 
 
 def marked_messages() -> Catalog:
@@ -84,7 +89,9 @@ def _placeholders(text: str) -> Counter[object]:
     """With the command line's options, which must be spelt alike too."""
     fields = [field[1:] for field in Formatter().parse(text) if field[1] is not None]
     options = re.findall(r"--[a-z][a-z-]*[a-z]", text)
-    return Counter([*(field for field in fields if not field[0]), *{field for field in fields if field[0]}, *{*options}])
+    return Counter(
+        [*(field for field in fields if not field[0]), *{field for field in fields if field[0]}, *{*options}]
+    )
 
 
 def _fault(wanted: Message, given: Message | None) -> str:

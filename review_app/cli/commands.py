@@ -10,7 +10,7 @@ from review_app.cli.opening import open_project, open_sources
 from review_app.cli.options import name_option, source_options
 from review_app.cli.terminal import clear_progress, say
 from review_app.model.errors import ReviewError, SourceChanged
-from review_app.model.i18n import _, ngettext
+from review_app.model.i18n import _, clauses, ngettext
 
 
 @click.command()
@@ -46,7 +46,7 @@ def stats(
     clear_progress()
     click.echo(output)
     if require is not None and (missed := result.below(require)):
-        say(_("Below the required {required:g}: {figures}").format(required=require, figures="; ".join(missed)))
+        say(_("Below the required {required:g}: {figures}").format(required=require, figures=clauses(missed)))
         sys.exit(1)
 
 
@@ -132,7 +132,7 @@ def decide(
         if reasons := left_open(plan):
             say(
                 _("Still open in “{question}”: {reasons}.").format(
-                    question=standing.question.name, reasons="; ".join(reasons)
+                    question=standing.question.name, reasons=clauses(reasons)
                 )
             )
 

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QApplication
 
 from review_app.gui import appearance, tasks
 from review_app.gui.main_window import MainWindow
-from review_app.gui.messages import complain
 from review_app.gui.preferences import Preferences
+from review_app.gui.unexpected import Catcher
+from review_app.model.crash_log import log_aborts
 from review_app.model.i18n import asked_language
 from review_app.model.resources import resource
 
@@ -40,7 +41,8 @@ def run(sources: list[Path], keywords: dict[str, Any]) -> None:
     sys.setswitchinterval(0.001)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
-    sys.excepthook = lambda _kind, error, _traceback: complain(window, error)
+    Catcher(window).install()
+    log_aborts()
     window.show()
     if sources and keywords:
         window.opener.open_as_told(sources, keywords)

@@ -127,6 +127,8 @@ class MainWindow(QMainWindow):
         self.close_project()
         self.workspace = Workspace(project, self.preferences)
         self.workspace.session.stepped.connect(self._show_name)
+        self.workspace.session.reopen_wanted.connect(lambda path: self.opener.open([path]))
+        self._warned = False
         self._stack.addWidget(self.workspace)
         offer_copying(self.workspace)
         for page in self.workspace.overview_page, self.workspace.review_page, self.workspace.raters_page:
@@ -146,6 +148,17 @@ class MainWindow(QMainWindow):
             if path := self.workspace.session.review.path:
                 self.preferences.keep_place(str(path), place_in(self.workspace))
         self.preferences.save()
+
+    def _may_leave(self) -> bool:
+        """Not at once if a typed note cannot be saved. The message offers Save As; a second try gives the note up."""
+        if self.workspace and not self.workspace.review_page.keep_draft() and not self._warned:
+            self._warned = True
+            return False
+        return True
+
+    def leave(self) -> None:
+        if self._may_leave():
+            self.close_project()
 
     def close_project(self) -> None:
         self._leave_project()
@@ -178,9 +191,7 @@ class MainWindow(QMainWindow):
         self.opener.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace and not self.workspace.review_page.keep_draft() and not self._warned:
-            # The message offers Save As. Closing a second time gives the note up.
-            self._warned = True
+        if not self._may_leave():
             event.ignore()
             return
         self.preferences.geometry = bytes(self.saveGeometry().data())

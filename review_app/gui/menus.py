@@ -22,7 +22,19 @@ if TYPE_CHECKING:
 Entry = tuple[str, str, str, Callable[[], object]] | Callable[[QMenu], None] | None
 """A name, a text, keys and what they do; or what adds submenus; or a line."""
 SWITCHES = {"suggestions": "shows_suggestions", "names": "hides_names"}
-_WITHOUT_A_PROJECT = ("open", "folder", "paste", "quit", "name", "larger", "smaller", "usual", "keys", "about")
+_WITHOUT_A_PROJECT = (
+    "open",
+    "folder",
+    "paste",
+    "restore",
+    "quit",
+    "name",
+    "larger",
+    "smaller",
+    "usual",
+    "keys",
+    "about",
+)
 
 
 class Menus:
@@ -65,9 +77,10 @@ class Menus:
                 ("paste", _("Open the table on the clipboard"), "Ctrl+Shift+V", opener.paste),
                 None,
                 ("save_as", _("Save As…"), "Ctrl+Shift+S", on(lambda w: w.session.save_as())),
+                ("restore", _("Restore from a backup…"), "", opener.choose_backup),
                 ("export", _("Export…"), "Ctrl+E", on(lambda w: w.export())),
                 None,
-                ("close", _("Close project"), "Ctrl+W", window.close_project),
+                ("close", _("Close project"), "Ctrl+W", window.leave),
                 ("quit", _("Quit"), "Ctrl+Q", window.close),
             ],
             _("&Edit"): [

@@ -1,12 +1,12 @@
 """Message boxes. None blocks the caller: what happens next is a callback."""
 
-import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from review_app.gui.widgets import literal
+from review_app.model.advice import without_options as without_options
 from review_app.model.crash_log import log_crash
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
@@ -34,11 +34,6 @@ def tell(
     box.setDefaultButton(buttons[0] if choices else last)
     box.finished.connect(lambda: actions.get(box.clickedButton(), lambda: None)())
     box.open()
-
-
-def without_options(message: str) -> str:
-    """Messages name the command line's way out in brackets, which is of no use in the window."""
-    return re.sub(r" \((--|review-app )[^()]*\)", "", message)
 
 
 def complain(parent: QWidget | None, error: BaseException, choices: Choices | None = None) -> None:

@@ -49,10 +49,18 @@ def pgettext(context: str, message: str) -> str:
 
 def listed(names: list[str] | tuple[str, ...], most: int = 8) -> str:
     """Names for a message: `a, b, c and 4 more`."""
-    shown = ", ".join(shortened(name) for name in names[:most])
+    shown = pgettext("between names", ", ").join(shortened(name) for name in names[:most])
     if len(names) <= most:
         return shown
     return _("{names} and {n:,} more").format(names=shown, n=len(names) - most)
+
+
+def phrases(parts: Iterable[str | None]) -> str:
+    return pgettext("between phrases", ", ").join(filter(None, parts))
+
+
+def clauses(parts: Iterable[str | None]) -> str:
+    return pgettext("between clauses", "; ").join(filter(None, parts))
 
 
 def shortened(text: str, most: int = 40) -> str:
