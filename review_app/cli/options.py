@@ -24,7 +24,7 @@ _REPEATED = {
 }
 _SINGLE = {
     "--layout": ("wide|long|counts|transposed", "The table's layout."),
-    "--scale": ("nominal|ordinal|interval|ratio", "What the labels mean."),
+    "--scale": ("nominal|ordinal|interval|ratio|set|span|box", "What the labels mean."),
     "--categories": ("A,B,C", "All the labels, in order."),
     "--header-row": ("N|none", "The header's row, from 1."),
     "--encoding": ("NAME", "The encoding of text files."),
@@ -57,6 +57,12 @@ def reading_options(command: F) -> F:
         *(click.option(name, metavar=shown, help=text) for name, (shown, text) in _SINGLE.items()),
         *(click.option(name, is_flag=True, help=text) for name, text in _SWITCHES.items()),
         click.option("--tolerance", type=float, help="How far apart ordered ratings may lie without being a conflict."),
+        click.option("--iou", type=float, help="How much two boxes must overlap to match. The default is 0.5."),
+        click.option(
+            "--offsets",
+            type=click.Choice(["code-points", "utf-16"]),
+            help="Whether spans count an emoji as one or two.",
+        ),
         click.option("--target-ratings", type=int, help="How many ratings each item should have."),
         click.option(
             "--same-id", type=click.Choice(["same-item", "separate", "questions"]), help="What a reused id means."

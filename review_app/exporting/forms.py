@@ -14,7 +14,12 @@ _ESCAPED = r"[\x00-\x08\x0b\x0c\x0e-\x1f]"
 
 
 def write_form(
-    table: pl.DataFrame, answers: Sequence[str], labels: Mapping[str, str], instruction: str, target: Path
+    table: pl.DataFrame,
+    answers: Sequence[str],
+    labels: Mapping[str, str],
+    instruction: str,
+    target: Path,
+    only_listed: bool,
 ) -> None:
     """The first of the `answers` columns has a drop-down of the labels, which a second sheet lists and defines."""
     from openpyxl import Workbook
@@ -46,7 +51,9 @@ def write_form(
             )
         if rows is table:
             # A list on a sheet, because one in the rule itself is limited to 255 characters and no commas.
-            rule = DataValidation(type="list", formula1=f"Labels!$A$2:$A${len(labels) + 1}", showErrorMessage=True)
+            rule = DataValidation(
+                type="list", formula1=f"Labels!$A$2:$A${len(labels) + 1}", showErrorMessage=only_listed
+            )
             letter = get_column_letter(table.columns.index(answers[0]) + 1)
             rule.add(f"{letter}2:{letter}{table.height + 1}")
             sheet.data_validations.append(rule)

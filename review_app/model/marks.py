@@ -26,6 +26,9 @@ class Mark(NamedTuple):
 
 
 class Notation(ABC):
+    placed = True
+    """Whether the marks lie somewhere in a text or picture."""
+
     @abstractmethod
     def read(self, answer: str) -> list[Mark]:
         """The marks of an answer in the standard spelling. Anything else may raise ValueError."""
@@ -53,6 +56,8 @@ def _json(value: object) -> str:
 
 class Sets(Notation):
     """`a|b`, or a JSON list where that would be misread."""
+
+    placed = False
 
     def read(self, answer: str) -> list[Mark]:
         labels = msgspec.json.decode(answer, type=list[str]) if answer.startswith("[") else answer.split("|")

@@ -1,6 +1,6 @@
 """What a question's values mean: whether they have an order, and how far apart they lie."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,21 @@ class Scale:
     alpha_levels: tuple[str, ...]
     notation: Notation | None = None
     """How an answer is written, where it is made of marks rather than being one label."""
+
+    @property
+    def graded(self) -> bool:
+        """Whether answers that differ can agree in part."""
+        return self.ordered or self.notation is not None
+
+    @property
+    def placed(self) -> bool:
+        return self.notation is not None and self.notation.placed
+
+    def labels_in(self, answer: str) -> list[str]:
+        return [mark.label for mark in self.notation.read(answer)] if self.notation else [answer]
+
+    def renamed(self, answer: str, names: Mapping[str, str]) -> str:
+        return self.notation.renamed(answer, names) if self.notation and names else names.get(answer, answer)
 
     def shown(self, answer: str) -> str:
         return self.notation.shown(answer) if self.notation else answer
@@ -42,7 +57,7 @@ SCALES = {
         Scale("ordinal", True, False, _WEIGHTED, ("nominal", "ordinal", "interval")),
         Scale("interval", True, True, _WEIGHTED, ("nominal", "ordinal", "interval")),
         Scale("ratio", True, True, _WEIGHTED, ("nominal", "ordinal", "interval", "ratio")),
-        Scale("set", False, False, ("unweighted",), ("nominal", "jaccard", "masi"), Sets()),
+        Scale("set", False, False, (), (), Sets()),
         Scale("span", False, False, (), (), Spans()),
         Scale("box", False, False, (), (), Boxes()),
     )

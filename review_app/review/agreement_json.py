@@ -121,7 +121,7 @@ def question_json(analysis: Analysis) -> Json:
         "all_ratings": _coefficient(analysis.unchanged),
         "coefficients": list(map(_coefficient, analysis.coefficients)),
         "findings": [vars(finding) for finding in findings(analysis)],
-        "label_ratings": dict(zip(analysis.categories, map(int, analysis.votes.label_ratings), strict=True)),
+        "label_ratings": dict(zip(analysis.categories, map(int, analysis.votes.category_uses), strict=True)),
         "confused_pairs": [vars(pair) for pair in analysis.label_pairs.listed(_MOST_LABEL_PAIRS)],
         **_raters(analysis),
         "coverage": vars(coverage) | {"rated_twice": _rate(coverage.rated_twice)},

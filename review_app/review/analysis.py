@@ -8,12 +8,12 @@ import numpy as np
 
 from review_app.model.arrays import Ints
 from review_app.model.i18n import _
-from review_app.model.steps import SETTLED
+from review_app.model.steps import Kind
 from review_app.model.view import ColumnIs
 from review_app.review import grouping
 from review_app.review.grouping import Grouping
 from review_app.review.rater_profiles import RISK, RaterProfile, model_profiles, rater_profiles
-from review_app.review.standing import Standing, among
+from review_app.review.standing import Standing
 from review_app.stats.agreement import coefficient, coefficients, headline_for
 from review_app.stats.bootstrap import bootstrapped
 from review_app.stats.coefficient import Coefficient
@@ -22,6 +22,7 @@ from review_app.stats.label_pairs import LabelPairs
 from review_app.stats.pairs import RaterPairs
 from review_app.stats.raters import Rate
 from review_app.stats.trends import Trend, trend
+from review_app.stats.unfolded import unfolded
 from review_app.stats.votes import Votes
 
 
@@ -74,7 +75,7 @@ class Analysis:
 
     @property
     def categories(self) -> tuple[str, ...]:
-        return self.votes.labels
+        return self.votes.categories
 
     @property
     def items(self) -> int:
@@ -103,7 +104,7 @@ class Analysis:
 
     @cached_property
     def label_pairs(self) -> LabelPairs:
-        return LabelPairs.of(self.votes)
+        return LabelPairs.of(unfolded(self.votes.compact).votes)
 
     @cached_property
     def coefficients(self) -> list[Coefficient]:
@@ -183,14 +184,15 @@ class Analysis:
         originals, found = self.standing.dataset.items.originals, list[Bridge]()
         if originals is None:
             return found
-        majority = self.standing.tallies.majority[self.standing.tally_of_item]
+        majority = self.standing.outcome(Kind.MAJORITY)[self.standing.tally_of_item]
         for old, new in combinations(self.versions, 2):
             earlier, later = old._items_in_view, new._items_in_view
             _both, in_earlier, in_later = np.intersect1d(originals[earlier], originals[later], return_indices=True)
             earlier, later = earlier[in_earlier], later[in_later]
             if len(earlier):
                 clear = (majority[earlier] >= 0) & (majority[later] >= 0)
-                changed = Rate(int((majority[earlier] != majority[later])[clear].sum()), int(clear.sum()))
+                same = self.votes.same(self.standing.labels, majority[earlier][clear], majority[later][clear])
+                changed = Rate(int((~same).sum()), len(same))
                 found.append(Bridge(old.name, new.name, len(earlier), self._on(earlier), self._on(later), changed))
         return found
 
@@ -250,15 +252,10 @@ class Analysis:
         standing = self.standing
         if standing.gold is None:
             return None
-        gold, labels = standing.gold
-        items = self._items_in_view[gold[self._items_in_view] >= 0]
-        codes = {label: code for code, label in enumerate(labels)}
-        status = standing.status(items)
-        in_gold_terms = np.array([*(codes.get(label, -2) for label in standing.labels), -1])
-        final = in_gold_terms[standing.final_label(status, items)]
-        majority = standing.tallies.majority[standing.tally_of_item[items]]
-        return Correctness(
-            len(items),
-            Rate(int((final == gold[items]).sum()), int(among(status, SETTLED).sum())),
-            Rate(int((majority == gold[items]).sum()), int((majority >= 0).sum())),
+        items = self._items_in_view[standing.gold[0][self._items_in_view] >= 0]
+        final = standing.final_label(standing.status(items), items)
+        majority = standing.outcome(Kind.MAJORITY)[standing.tally_of_item[items]]
+        rates = (
+            Rate(int(standing.is_gold(items, given).sum()), int((given >= 0).sum())) for given in (final, majority)
         )
+        return Correctness(len(items), *rates)

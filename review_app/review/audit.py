@@ -33,7 +33,9 @@ def _by_rater(standing: Standing, final: Ints) -> tuple[Ints, list[str]]:
     ratings, raters = standing.question.ratings, standing.dataset.raters
     if ratings.rater is None:
         raise ReviewError(_("These ratings do not say who gave them."))
-    codes = np.array([standing.counted.codes[standing.counted.current(label)] for label in standing.question.labels])
+    codes = np.array(
+        [standing.counted.codes[standing.counted.current_answer(label)] for label in standing.question.labels]
+    )
     overruled = codes[ratings.value] != final[ratings.item]
     busy = np.log2(np.bincount(ratings.rater) + 1).astype(np.int64)[ratings.rater]
     # Among equally busy raters the first would get every item, so the turn rotates with the item.
@@ -61,6 +63,10 @@ def strata(standing: Standing, by: str) -> tuple[Ints, list[str], Ints]:
 
 
 def draw_audit(standing: Standing, plan: AuditPlan, since: int) -> Audit:
+    if standing.question.scale.name == "box":
+        raise ReviewError(_("An audit is blind, and this is not a tool for drawing, so boxes cannot be audited."))
+    if standing.question.scale.placed and plan.by == BY_LABEL:
+        raise ReviewError(_("An item has several spans, so an audit of spans cannot be grouped by label."))
     stratum, names, final = strata(standing, plan.by)
     if not names:
         raise ReviewError(_("No item has a final label yet, so there is nothing to audit."))
@@ -92,7 +98,7 @@ def audited_items(standing: Standing, audit: Audit) -> Ints:
 
 def verdict(standing: Standing, audit: Audit, item: int) -> str | None:
     given = [ruling for step, ruling in standing.ledger.remarks(item, Kind.VERDICT) if step.id > audit.since]
-    return standing.counted.current(given[-1].label or "") if given else None
+    return standing.counted.current_answer(given[-1].label or "") if given else None
 
 
 def is_ruled_since(standing: Standing, audit: Audit, item: int) -> bool:
@@ -171,7 +177,7 @@ def audit_result(standing: Standing) -> AuditResult | None:
         given = verdict(standing, audit, item)
         waiting += given is None and item >= 0
         checked[stratum] += given is not None
-        wrong[stratum] += given not in (None, standing.counted.current(label))
+        wrong[stratum] += given not in (None, standing.counted.current_answer(label))
     every = range(len(audit.strata))
     rates = sampling.error_rate(audit.sizes, [checked[h] for h in every], [wrong[h] for h in every], audit.confidence)
     by_name = dict(zip(audit.strata, rates.strata, strict=True))

@@ -11,13 +11,13 @@ from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
 from review_app.model.steps import Kind, Ruling, Status
 from review_app.model.view import ALL_RATINGS
-from review_app.review.answer_file import chosen_label
 from review_app.review.incoming import Incoming
 from review_app.review.ledger import Entry, when, who
 from review_app.review.matching import comparable_texts, match_items
 from review_app.review.project import Project
 from review_app.review.returned_sheets import take_sheet
 from review_app.review.standing import Standing
+from review_app.review.typed_answers import chosen_label
 
 
 def _positions_here(ours: Project, theirs: Project, path: Path) -> Ints:
@@ -34,7 +34,7 @@ def _positions_here(ours: Project, theirs: Project, path: Path) -> Ints:
 
 def _take_item(found: Incoming, standing: Standing, item: int, source: Standing, position: int, is_ruled: bool) -> None:
     def ours(entry: Entry) -> Ruling:
-        label = entry[1].label and chosen_label(standing, source.counted.current(entry[1].label), allow_new=True)
+        label = entry[1].label and chosen_label(standing, source.counted.current_answer(entry[1].label), allow_new=True)
         return entry[1]._replace(question=standing.question.id, label=label, items=b"", by=who(entry), at=when(entry))
 
     for entry in source.ledger.thread(position):

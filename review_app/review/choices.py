@@ -26,6 +26,7 @@ class Choices:
     always_review: tuple[str, ...] = ()
     headline: str | None = None
     tolerance: float | None = None
+    iou: float | None = None
     weights: str | WeightTable | None = None
     gate: tuple[str, ...] = ()
     target_ratings: int | None = None
@@ -50,6 +51,10 @@ class Choices:
         if self.pool_versions:
             change(first, setup_changes.pool_versions, True)
         table = read_weights(Path(self.weights)) if isinstance(self.weights, str) else self.weights
+        # One file often has a question of boxes beside others.
+        boxes = [standing for standing in standings if standing.question.scale.name == "box"]
+        for standing in (boxes or standings) if self.iou is not None else ():
+            change(standing, setup_changes.least_iou, self.iou)
         for standing in standings:
             for how, value in (
                 (setup_changes.always_review, self.always_review or None),

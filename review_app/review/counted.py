@@ -11,8 +11,10 @@ from review_app.model.dataset import Dataset, Question
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded, natural_key
-from review_app.model.steps import with_merge
+from review_app.model.steps import QuestionSetup, with_merge
 from review_app.model.view import ColumnIs, Condition, RatedBy
+from review_app.stats.markings import marking_of
+from review_app.stats.spots import Merged
 from review_app.stats.votes import Ballots, Votes
 
 
@@ -25,17 +27,30 @@ class Counted:
         """What a label is called now."""
         return self.merges.get(label, label)
 
+    def current_answer(self, answer: str) -> str:
+        """The same for a rating or a decision, which may hold several labels."""
+        return self.votes.scale.renamed(answer, self.merges)
+
     @cached_property
     def codes(self) -> dict[str, int]:
         return {label: code for code, label in enumerate(self.votes.labels)}
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
-        return {folded(label): self.current(label) for label in (*self.merges, *self.votes.labels)}
+        return {folded(label): self.current(label) for label in (*self.merges, *self.votes.categories)}
 
     def known(self, typed: str) -> str | None:
         """The label that some spelling means, if any."""
-        return typed if typed in self.codes else self._spellings.get(folded(typed))
+        is_exact = typed in (self.votes.categories if self.votes.marking else self.codes)
+        return typed if is_exact else self._spellings.get(folded(typed))
+
+    @cached_property
+    def by_majority(self) -> Merged:
+        return self.votes.spots.merged(self.votes.spots.votes.majority)
+
+    @cached_property
+    def by_plurality(self) -> Merged:
+        return self.votes.spots.merged(self.votes.spots.votes.plurality)
 
 
 class Counter:
@@ -45,14 +60,21 @@ class Counter:
         self.dataset = dataset
         self._ballots = lru_cache(maxsize=None)(Ballots.of)
         self._counted = lru_cache(maxsize=2 * len(dataset.questions) + 8)(self._count)
+        self._marking = lru_cache(maxsize=len(dataset.questions) + 4)(marking_of)
         self.matching = lru_cache(maxsize=16)(self._matching)
 
     def counted(
-        self, question: Question, merges: Iterable[tuple[str, str]] = (), without: Iterable[str] = ()
+        self,
+        question: Question,
+        merges: Iterable[tuple[str, str]] = (),
+        without: Iterable[str] = (),
+        least_iou: float = QuestionSetup.least_iou,
     ) -> Counted:
-        return self._counted(question, tuple(merges), frozenset(without))
+        return self._counted(question, tuple(merges), frozenset(without), least_iou)
 
-    def _count(self, question: Question, pairs: tuple[tuple[str, str], ...], without: frozenset[str]) -> Counted:
+    def _count(
+        self, question: Question, pairs: tuple[tuple[str, str], ...], without: frozenset[str], least_iou: float
+    ) -> Counted:
         merges: dict[str, str] = {}
         for label, into in pairs:
             merges = with_merge(merges, label, into)
@@ -60,14 +82,18 @@ class Counter:
         ballots = self._ballots(question).without([n for n, name in enumerate(raters) if name in without])
         labels = question.labels
         if merges:
-            renamed, present = [merges.get(label, label) for label in labels], set(labels)
+            renamed, present = [question.scale.renamed(label, merges) for label in labels], set(labels)
             # A label that takes others in keeps its place in the order.
             kept = [new for old, new in zip(labels, renamed, strict=True) if new == old or new not in present]
             labels = tuple(dict.fromkeys(kept + renamed))
             labels = tuple(sorted(labels, key=natural_key)) if question.scale.numeric else labels
             codes = {label: code for code, label in enumerate(labels)}
             ballots = ballots.relabelled(np.array([codes[label] for label in renamed], dtype=np.int32), len(labels))
-        return Counted(Votes(ballots, labels, raters, question.scale), merges)
+        categories = tuple(dict.fromkeys(merges.get(label, label) for label in question.categories))
+        marking = self._marking(question.scale, labels, categories, least_iou)
+        text = self.dataset.items.columns.get(question.subject)
+        lengths = None if text is None else text.str.len_chars().fill_null(0).to_numpy()
+        return Counted(Votes(ballots, labels, raters, question.scale, marking=marking, lengths=lengths), merges)
 
     def _matching(self, counted: Counted, condition: Condition) -> Flags:
         ballots = counted.votes.ballots
@@ -77,7 +103,7 @@ class Counter:
         if isinstance(condition, RatedBy):
             rater = self.dataset.raters.index(self.rater_named(condition.rater))
             return ballots.items_with(np.broadcast_to(ballots.rater == rater, len(ballots.ballot)))
-        return ballots.items_with(ballots.value == counted.codes.get(counted.current(condition.label), -1))
+        return ballots.items_with(np.isin(ballots.value, counted.votes.having([counted.current(condition.label)])))
 
     def column_named(self, name: str) -> str:
         return _one_of(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from review_app.model.arrays import Floats
 from review_app.model.i18n import _, listed, ngettext
 from review_app.review.analysis import Analysis
 from review_app.review.rater_profiles import RISK
@@ -39,7 +40,7 @@ def findings(analysis: Analysis) -> list[Finding]:
         ]
     shares = label_shares(analysis.votes.tallies, analysis.votes.pairable_tallies)
     if np.count_nonzero(shares) == 1:
-        label = analysis.categories[int(shares.argmax())]
+        label = _commonest(analysis, shares)
         message = _("Every compared rating is “{label}”. Agreement is 100%, but kappa cannot tell it from chance.")
         return [
             Finding("no_variation", message.format(label=label), _("Add items that should get other labels."), (label,))
@@ -48,6 +49,10 @@ def findings(analysis: Analysis) -> list[Finding]:
     # Whichever would raise agreement most comes first.
     causes.sort(key=lambda cause: math.inf if cause.would_be is None else -cause.would_be)
     return [*_too_few(analysis), *_decline(analysis), *causes, *_dominant_label(analysis), *_rare_labels(analysis)]
+
+
+def _commonest(analysis: Analysis, shares: Floats) -> str:
+    return analysis.votes.scale.shown(analysis.votes.labels[int(shares.argmax())])
 
 
 def _what_if(
@@ -82,7 +87,7 @@ def _too_few(analysis: Analysis) -> Iterator[Finding]:
             "too_few_items", message.format(n=n), _("Have at least 30 items, better 100, rated by two or more people.")
         )
     elif (outside := round(n * (1 - shares.max()))) < _LEAST_OUTSIDE_LARGEST:
-        label = analysis.categories[int(shares.argmax())]
+        label = _commonest(analysis, shares)
         message = _(
             "Too few items to tell: nearly all are “{label}” and only about {n:,} something else, so agreement "
             "is less certain than its interval suggests."
@@ -120,7 +125,8 @@ def _decline(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _confused_pair(analysis: Analysis) -> Iterator[Finding]:
-    if pair := analysis.label_pairs.standing_out(RISK):
+    pair = analysis.label_pairs.standing_out(RISK)
+    if pair and {pair.first, pair.second} <= set(analysis.categories):
         value = _what_if(analysis, merges=((pair.second, pair.first),))
         message = _(
             "The labels “{first}” and “{second}” are often confused: they cause {share:.0%} of all disagreement."
@@ -132,14 +138,15 @@ def _confused_pair(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _dominant_label(analysis: Analysis) -> Iterator[Finding]:
-    votes = analysis.votes.compact
+    if (votes := analysis.votes.compact).marking:
+        return
     kappa = coefficient(
         votes, "cohen_kappa:unweighted" if len(votes.compared_raters) == 2 else "fleiss_kappa:unweighted"
     )
     shares = label_shares(votes.tallies, votes.pairable_tallies)
     low = kappa.value is not None and kappa.value < analysis.standing.setup.gate[1]
     if low and shares.max() >= 0.8 and (kappa.observed or 0) >= 0.8:
-        label = analysis.categories[int(shares.argmax())]
+        label = _commonest(analysis, shares)
         message = _(
             "The label “{label}” makes up {share:.0%} of the ratings, so kappa is low ({kappa:z.2f}) although "
             "raters agree "
@@ -155,7 +162,7 @@ def _dominant_label(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _rare_labels(analysis: Analysis) -> Iterator[Finding]:
-    uses, q = analysis.votes.label_ratings, len(analysis.categories)
+    uses, q = analysis.votes.category_uses, len(analysis.categories)
     rare = tuple(analysis.categories[k] for k in np.flatnonzero(uses < uses.sum() * min(0.01, 0.05 / q)))
     if rare and not analysis.votes.scale.numeric and uses.sum() >= 20 * q:
         pattern = ngettext(

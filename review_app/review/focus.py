@@ -11,6 +11,7 @@ from review_app.review.queue import Focus
 from review_app.review.rater_profiles import as_seen_by
 from review_app.review.rater_tables import differing_ratings
 from review_app.review.standing import Standing
+from review_app.stats.unfolded import one_by_one, unfolded
 
 
 def _of_tallies(standing: Standing, description: str, tallies: Flags) -> Focus:
@@ -18,21 +19,24 @@ def _of_tallies(standing: Standing, description: str, tallies: Flags) -> Focus:
 
 
 def with_labels(standing: Standing, *labels: str) -> Focus:
-    each = [standing.tallies.containing([standing.counted.codes.get(label, -1)]) for label in labels]
+    """With marks, several labels must have been given to the same thing."""
     names = _(" and ").join(f"“{label}”" for label in dict.fromkeys(labels))
-    return _of_tallies(standing, _("votes for {labels}").format(labels=names), np.logical_and.reduce(each))
+    description = _("votes for {labels}").format(labels=names)
+    if len(labels) == 1:
+        return Focus(description, with_any_label(standing, labels).items)
+    plain = unfolded(standing.counted.votes)
+    each = np.logical_and.reduce([plain.votes.tallies.containing(plain.votes.having([label])) for label in labels])
+    return Focus(description, plain.items_with(each[plain.votes.ballots.tally_of_item]))
 
 
 def with_any_label(standing: Standing, labels: Sequence[str]) -> Focus:
-    codes = [standing.counted.codes.get(label, -1) for label in labels]
-    return _of_tallies(
-        standing, _("votes for {labels}").format(labels=listed(list(labels), 3)), standing.tallies.containing(codes)
-    )
+    description = _("votes for {labels}").format(labels=listed(list(labels), 3))
+    return _of_tallies(standing, description, standing.tallies.containing(standing.counted.votes.having(set(labels))))
 
 
 def with_values(standing: Standing, low: float, high: float) -> Focus:
     places = standing.question.scale.places(standing.votes.labels)
-    codes = np.flatnonzero((places >= low) & (places <= high)).tolist()
+    codes = np.flatnonzero((places >= low) & (places <= high))
     return _of_tallies(
         standing, _("votes from {low:g} to {high:g}").format(low=low, high=high), standing.tallies.containing(codes)
     )
@@ -62,10 +66,9 @@ def in_group(grouping: Grouping, value: str) -> Focus:
 
 def against_gold(standing: Standing) -> Focus:
     assert standing.gold is not None
-    gold, labels = standing.gold
-    codes = np.array([*(labels.index(label) if label in labels else -2 for label in standing.labels), -1])
-    final = codes[standing.final_label(standing.status())]
-    return Focus(_("final label differs from gold"), (gold >= 0) & (final != -1) & (final != gold))
+    final = standing.final_label(standing.status())
+    wrong = (standing.gold[0] >= 0) & (final >= 0) & ~standing.is_gold(np.arange(len(final)), final)
+    return Focus(_("final label differs from gold"), wrong)
 
 
 def differing(standing: Standing, *raters: str) -> Focus:
@@ -74,27 +77,38 @@ def differing(standing: Standing, *raters: str) -> Focus:
     return Focus(_("where {raters} differed").format(raters=listed(raters, 3)), items)
 
 
-def _labels_by(standing: Standing, rater: str, per_rating: Ints) -> Ints:
-    return standing.votes.ballots.given_by(standing.votes.raters.index(rater), per_rating)
+def _answers_by(standing: Standing, rater: str) -> Ints:
+    ballots = standing.votes.ballots
+    return ballots.given_by(standing.votes.raters.index(rater), ballots.value)
 
 
 def confused(standing: Standing, rater: str, said: str, other: str, against: str) -> Focus:
     """One cell of a rater's confusion matrix against the `others`, the `lead` or `gold`."""
     seen = as_seen_by(standing, rater)
-    ballots = seen.votes.ballots
-    if against == "others":
-        reference, labels = _labels_by(seen, rater, seen.tallies.others_choice[ballots.cell]), list(seen.votes.labels)
-    else:
-        reference, labels = seen.gold if against == "gold" and seen.gold else (seen.judged_label(), seen.labels)
-    own = _labels_by(seen, rater, ballots.value) == seen.counted.codes.get(said, -2)
     description = _("{rater} chose “{said}” for “{other}”").format(rater=rater, said=said, other=other)
-    return Focus(description, own & (reference == labels.index(other)))
+    if against == "others":
+        plain = unfolded(seen.counted.votes)
+        ballots, labels = plain.votes.ballots, plain.votes.labels
+        meant = _named(labels, ballots.value, said) & _named(labels, ballots.tallies.others_choice[ballots.cell], other)
+        return Focus(
+            description, plain.items_with(ballots.items_with(meant & (ballots.rater == seen.votes.raters.index(rater))))
+        )
+    reference, answers = seen.gold if against == "gold" and seen.gold else (seen.judged_label(), seen.labels)
+    own = _answers_by(seen, rater)
+    items = np.flatnonzero((own >= 0) & (reference >= 0))
+    pair, own, right, names = one_by_one(seen.votes, answers, own[items], reference[items])
+    return of_items(standing, description, items[pair][_named(names, own, said) & _named(names, right, other)])
+
+
+def _named(names: Sequence[str], codes: Ints, name: str) -> Flags:
+    return np.asarray(codes == (names.index(name) if name in names else -2))
 
 
 def shared_by(standing: Standing, first: str, second: str) -> Focus:
-    one, other = (_labels_by(standing, rater, standing.votes.ballots.value) for rater in (first, second))
-    description = _("{first} and {second} differ").format(first=first, second=second)
-    return Focus(description, (one >= 0) & (other >= 0) & (one != other))
+    one, other = (_answers_by(standing, rater) for rater in (first, second))
+    items = np.flatnonzero((one >= 0) & (other >= 0))
+    differing = items[~standing.votes.same(standing.votes.labels, one[items], other[items])]
+    return of_items(standing, _("{first} and {second} differ").format(first=first, second=second), differing)
 
 
 def of_items(standing: Standing, description: str, items: Ints) -> Focus:

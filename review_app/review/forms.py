@@ -43,6 +43,8 @@ _OWN_COLUMNS = {
 
 class Forms:
     def __init__(self, standing: Standing, sources: Sequence[Source], project: Path | None, overwrite: bool) -> None:
+        if standing.question.scale.placed:
+            raise ReviewError(_("Spans and boxes cannot be filled in on a sheet. Settle them on the Review page."))
         self._standing, self._sources, self._project, self._overwrite = standing, sources, project, overwrite
 
     def _items(self, items: Ints) -> pl.DataFrame:
@@ -57,18 +59,15 @@ class Forms:
 
     def _write(self, table: pl.DataFrame, answers: Sequence[str], instruction: str, target: Path) -> None:
         table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in answers)
-        definitions = self._standing.definitions
+        definitions, several = self._standing.definitions, self._standing.question.scale.notation is not None
+        labels = {label: definitions.get(label, "") for label in self._standing.categories}
+        if several:
+            instruction += " " + _("Put | between several labels, and [] where none applies.")
         with replacing(target) as draft:
             if target.suffix.lower() == ".csv":
                 write_csv(table, draft, exact=False)
             else:
-                write_form(
-                    table,
-                    answers,
-                    {label: definitions.get(label, "") for label in self._standing.labels},
-                    instruction,
-                    draft,
-                )
+                write_form(table, answers, labels, instruction, draft, only_listed=not several)
 
     def _check(self, items: Ints, target: Path) -> None:
         check_target(target, (".xlsx", ".csv"), self._sources, self._project)

@@ -50,7 +50,7 @@ def item_detail(standing: Standing, item: int) -> ItemDetail:
     for n in range(question.bounds[item], question.bounds[item + 1]):
         label, rater = (question.labels[ratings.value[n]], None if ratings.rater is None else raters[ratings.rater[n]])
         reason = None if ratings.reason is None else ratings.reason[n]
-        votes.append(Vote(merges.get(label, label), rater, rater not in standing.uncounted_raters, reason))
+        votes.append(Vote(question.scale.renamed(label, merges), rater, rater not in standing.uncounted_raters, reason))
     tally, one = standing.tally_of_item[item], np.array([item])
     status = standing.status(one)
     final = int(standing.final_label(status, one)[0])
@@ -60,14 +60,17 @@ def item_detail(standing: Standing, item: int) -> ItemDetail:
         others={name: cell for name, cell in cells.items() if name not in items.text_columns},
         votes=votes,
         agreement=None if math.isnan(agreement := standing.priority[tally]) else float(agreement),
-        tied=bool(standing.tallies.tied[tally]),
+        tied=bool(standing.tied[tally]),
         status=Status(status[0]),
         final_label=standing.labels[final] if final >= 0 else None,
         ruling=standing.ledger.in_force(item),
         thread=standing.ledger.thread(item),
         second_round=[
             Vote(
-                merges.get(r.label or "", r.label or ""), rater, rater not in standing.uncounted_raters, r.note or None
+                question.scale.renamed(r.label or "", merges),
+                rater,
+                rater not in standing.uncounted_raters,
+                r.note or None,
             )
             for rater, r in standing.ledger.second_round(item).items()
         ],

@@ -63,7 +63,9 @@ def item_rows(standing: Standing, items: Ints, resolve: Kind | None, weighted: b
             "final_label": looked_up(standing.labels, final),
             "status": looked_up([s.name.lower() for s in Status], status),
             "method": looked_up([METHODS.get(k) for k in KINDS], np.where(status == Status.DECIDED, kind, 0)),
-            "agreement": _shares(standing.tallies.agreement(), tally),
+            "agreement": _shares(
+                standing.priority if standing.question.scale.placed else standing.tallies.agreement(), tally
+            ),
             **({"weighted_agreement": _weighted(standing, tally)} if weighted else {}),
             "votes": votes_text(standing.tallies, standing.votes.labels).gather(tally),
             "decided_by": looked_up(list(map(who, ledger.entries)), entry),
@@ -76,7 +78,7 @@ def item_rows(standing: Standing, items: Ints, resolve: Kind | None, weighted: b
 
 
 def _weighted(standing: Standing, tally: Ints) -> pl.Series:
-    return _shares(standing.priority if standing.question.scale.ordered else standing.priority * np.nan, tally)
+    return _shares(standing.priority if standing.question.scale.graded else standing.priority * np.nan, tally)
 
 
 def with_item_columns(standing: Standing, rows: pl.DataFrame) -> pl.DataFrame:
@@ -99,7 +101,7 @@ def resolution(resolve: str | None) -> Kind | None:
 
 def question_rows(standings: Sequence[Standing], resolve: str | None = None) -> list[pl.DataFrame]:
     """For each question, a row for each item in view."""
-    kind, weighted = resolution(resolve), any(standing.question.scale.ordered for standing in standings)
+    kind, weighted = resolution(resolve), any(standing.question.scale.graded for standing in standings)
     parts = []
     for standing in standings:
         items = np.arange(standing.question.item_count)

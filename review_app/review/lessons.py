@@ -7,6 +7,7 @@ import numpy as np
 from review_app.model.arrays import Ints
 from review_app.model.i18n import _
 from review_app.model.spelling import folded
+from review_app.review.queue import disputed_labels
 from review_app.review.standing import Standing
 
 
@@ -24,8 +25,11 @@ def cause_names() -> dict[str, str]:
 
 
 def dispute_name(standing: Standing, item: int) -> str:
-    labels = sorted(label for label, _count in standing.tallies.cells(standing.tally_of_item[item]))
-    return " ↔ ".join(standing.votes.labels[label] for label in labels)
+    votes, tally = standing.counted.votes, standing.tally_of_item[item]
+    bounds, labels = disputed_labels(votes)
+    return (", " if votes.marking else " ↔ ").join(
+        votes.categories[k] for k in labels[bounds[tally] : bounds[tally + 1]]
+    )
 
 
 def lessons(standing: Standing) -> list[Lesson]:

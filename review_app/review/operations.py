@@ -15,14 +15,12 @@ from review_app.model.version import Version
 from review_app.model.view import ALL_RATINGS
 from review_app.review import opening, setup_changes
 from review_app.review.audit import verdict_rulings
-from review_app.review.counted import Counter
 from review_app.review.history import Change
 from review_app.review.incoming import Incoming
 from review_app.review.ledger import item_bytes
 from review_app.review.project import Project, new_step
 from review_app.review.standing import Standing, among
-from review_app.review.update import Update
-from review_app.review.versions import with_headlines
+from review_app.review.update import Update, updating
 from review_app.review.voting import VotePlan, overturned
 
 P = ParamSpec("P")
@@ -68,7 +66,7 @@ class Operations:
             Kind.REOPEN: _("Reopen {item}"),
         }
         summary = verbs.get(kind, _("Decide {item}: {label}")).format(
-            item=self._name(items), label=shortened(label or "", 24)
+            item=self._name(items), label=shortened(standing.question.scale.shown(label) if label else "", 24)
         )
         ruling = Ruling(
             standing.question.id,
@@ -102,9 +100,8 @@ class Operations:
         rulings = [
             r._replace(items=item_bytes(self.dataset.items, one)) for r in verdict_rulings(standing, item, label, note)
         ]
-        return self._take(
-            "rule", _("Audit {item}: {label}").format(item=self._name(one), label=shortened(label, 24)), rulings=rulings
-        )
+        shown = shortened(standing.question.scale.shown(label), 24)
+        return self._take("rule", _("Audit {item}: {label}").format(item=self._name(one), label=shown), rulings=rulings)
 
     def take_incoming(self, found: Incoming, origin: str) -> Change | None:
         rulings = found.rulings
@@ -137,12 +134,7 @@ class Operations:
         return self.project.commit(*opening.remapping(self.project, version, self.author))
 
     def take_update(self, update: Update, summary: str) -> Change:
-        project, before = self.project, self.project.setup
-        # The headline changes only by the lead's choice, however the design has changed.
-        fresh = with_headlines(before, Counter(update.version.dataset))
-        setup = replace(before, questions=fresh.questions | before.questions)
-        step = new_step(project.next_id, "import", summary, self.author, project.next_id, setup, update.rulings)
-        return project.commit(step, update.version)
+        return self.project.commit(*updating(self.project, update, summary, self.author))
 
     def _name(self, items: Ints) -> str:
         if len(items) == 1:

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
 
-from review_app.model.arrays import Flags, Ints, factorize, group_hashes, stable_order
+from review_app.model.arrays import Flags, Ints, factorize, group_bounds, group_hashes, paired, stable_order
 from review_app.model.dataset import Items
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.steps import UNSETTLED, Status
 from review_app.review.standing import Standing, among
 from review_app.review.suggestions import doubt
+from review_app.stats.votes import Votes
 
 ORDERS = ("agreement", "doubt", "dispute")
 UNDECIDED = (*UNSETTLED, Status.UNANIMOUS, Status.SINGLE)
@@ -77,7 +79,7 @@ def queued(standing: Standing, query: Query) -> Ints:
         weighted = standing.priority <= float(query.max_agreement) + 1e-12
         shown = (
             shown
-            & (weighted if standing.question.scale.ordered else tallies.at_most(query.max_agreement))[tally_of_item]
+            & (weighted if standing.question.scale.graded else tallies.at_most(query.max_agreement))[tally_of_item]
         )
     if query.focus:
         shown = shown & query.focus.items
@@ -95,7 +97,7 @@ def queued(standing: Standing, query: Query) -> Ints:
 
 def _rank(standing: Standing) -> Ints:
     tallies = standing.tallies
-    keys = np.column_stack([np.nan_to_num(standing.priority, nan=2), ~tallies.tied, -tallies.total])
+    keys = np.column_stack([np.nan_to_num(standing.priority, nan=2), ~standing.tied, -tallies.total])
     order = np.lexsort(keys.T[::-1])
     rank = np.empty(tallies.size, dtype=np.int32)
     rank[order] = np.cumsum(np.append(False, np.diff(keys[order], axis=0).any(axis=1)))
@@ -104,4 +106,15 @@ def _rank(standing: Standing) -> Ints:
 
 def disputes(standing: Standing) -> Ints:
     """For each tally, a code for the set of labels that got votes."""
-    return factorize(group_hashes(standing.tallies.bounds, standing.tallies.label))[1]
+    return factorize(group_hashes(*disputed_labels(standing.counted.votes)))[1]
+
+
+@lru_cache(maxsize=2)
+def disputed_labels(votes: Votes) -> tuple[Ints, Ints]:
+    """Bounds for each tally, and the categories. With marks, those of the marks that raters differ on."""
+    if votes.marking is None:
+        return votes.tallies.bounds, votes.tallies.label
+    spots, q = votes.spots, max(len(votes.categories), 1)
+    split = np.diff(spots.votes.bounds)[spots.spot] > 1
+    keys = factorize(paired(spots.tally[spots.spot], votes.marking.table.label[spots.mark], q)[split])[0]
+    return group_bounds(keys // q, votes.tallies.size), keys % q

@@ -37,7 +37,7 @@ class Wanted:
 
 
 def queue_table(standings: Sequence[Standing], wanted: Wanted) -> pl.DataFrame:
-    weighted, parts = any(standing.question.scale.ordered for standing in standings), []
+    weighted, parts = any(standing.question.scale.graded for standing in standings), []
     for standing in standings:
         items = queued(standing, wanted.query(standing))
         rows = item_rows(standing, items, None, weighted)

@@ -33,11 +33,11 @@ class RaterProfile(RaterFigures):
 
 def rater_profiles(standing: Standing, trend: Trend | None = None, period_name: str = "") -> list[RaterProfile]:
     votes = standing.votes
-    if not (figures := rater_figures(votes, standing.judged_label())):
+    if not (figures := rater_figures(votes, standing.judged_label(), standing.labels)):
         return []
     seconds = seconds_per_item(standing.question.ratings, standing.selected, len(votes.raters))
     signs, lenient = flags(votes, figures, seconds, RISK), leniencies(votes)
-    gold = miss_rates(votes, standing.gold[0]) if standing.gold else None
+    gold = miss_rates(votes, *standing.gold) if standing.gold else None
     profiles = []
     for f in figures:
         own_trend = trend.raters.get(f.rater) if trend else None

@@ -5,29 +5,35 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from review_app.model.arrays import Flags, Ints, members
+from review_app.model.arrays import Flags, Ints, factorize, members, paired, stable_order
 from review_app.model.dataset import Items
 from review_app.model.i18n import _
+from review_app.model.marks import NOTHING
 from review_app.review.analysis import Analysis
 from review_app.review.label_table import looked_up, votes_text
-from review_app.review.rater_profiles import RaterProfile
+from review_app.review.rater_profiles import RaterProfile, confusion_matrices
 from review_app.review.standing import Standing
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.raters import Rate, RaterFigures
+from review_app.stats.unfolded import unfolded
 
 
 def differing_ratings(standing: Standing, raters: Sequence[str] | None = None) -> tuple[Ints, Ints]:
     """Item and ballot rating of all that differ from the others' choice or from the lead's decision."""
     ballots, judged = standing.votes.ballots, standing.judged_label()
-    others = standing.tallies.others_choice[ballots.cell]
+    plain = unfolded(standing.counted.votes)
+    others = plain.votes.tallies.others_choice[plain.votes.ballots.cell]
     assert ballots.rater is not None
     own = np.array([raters is None or name in raters for name in standing.votes.raters])[ballots.rater]
-    deviates = own & (others >= 0) & (others != ballots.value)
+    deviates = own & plain.ratings_with((others >= 0) & (others != plain.votes.ballots.value))
     concerned: Flags = ballots.items_with(deviates) | (judged >= 0)
     items = np.flatnonzero(concerned if standing.selected is None else concerned & standing.selected)
     owner, rating = members(ballots.bounds, ballots.of_item[items])
     item = items[owner]
-    overruled = own[rating] & (judged[item] >= 0) & (judged[item] != ballots.value[rating])
+    overruled = own[rating] & (judged[item] >= 0)
+    overruled[overruled] = ~standing.votes.same(
+        standing.labels, ballots.value[rating][overruled], judged[item][overruled]
+    )
     kept = deviates[rating] | overruled
     return item[kept], rating[kept]
 
@@ -74,6 +80,37 @@ def summary_table(analysis: Analysis) -> pl.DataFrame:
     return table.with_columns(pl.col(pl.Null).cast(pl.Float64), pl.col(pl.String).replace("", None))
 
 
+def shown(standing: Standing, answers: pl.Series) -> pl.Series:
+    """As people read them."""
+    if standing.question.scale.notation is None or not answers.count():
+        return answers
+    distinct = answers.drop_nulls().unique()
+    return answers.replace(distinct, [standing.question.scale.shown(answer) for answer in distinct])
+
+
+def _others_labels(standing: Standing, rating: Ints) -> pl.Series:
+    """For each rating, what most of the others gave: with marks, those that most of them made."""
+    plain = unfolded(standing.counted.votes)
+    ballots, marking = plain.votes.ballots, plain.whole.marking
+    others = ballots.tallies.others_choice[ballots.cell]
+    if marking is None or plain.mark is None or plain.rating is None:
+        return looked_up(plain.votes.labels, others[rating])
+    clear = np.flatnonzero((others >= 0) & (others != plain.whole.spots.nothing) & np.isin(plain.rating, rating))
+    cast = paired(ballots.ballot, ballots.value, ballots.label_count)
+    order = stable_order(cast)
+    example = order[np.searchsorted(cast[order], paired(ballots.ballot[clear], others[clear], ballots.label_count))]
+    marks, codes = factorize(plain.mark[example])
+    names = looked_up([marking.notation.name(marking.table.marks[mark]) for mark in marks], codes)
+    lists = (
+        pl.DataFrame({"rating": plain.rating[clear], "name": names})
+        .group_by("rating")
+        .agg(pl.col("name").str.join(", "))
+    )
+    return pl.Series(rating).replace_strict(
+        lists["rating"], lists["name"], default=marking.notation.shown(NOTHING), return_dtype=pl.String
+    )
+
+
 def differing_table(standing: Standing) -> pl.DataFrame:
     item, rating = differing_ratings(standing)
     votes, items = standing.votes, standing.dataset.items
@@ -87,9 +124,9 @@ def differing_table(standing: Standing) -> pl.DataFrame:
             "rater": looked_up(votes.raters, votes.ballots.rater[rating]),
             "question": pl.repeat(standing.question.name, len(item), dtype=pl.String, eager=True),
             "item": items.keys.gather(item),
-            "rater_label": looked_up(votes.labels, votes.ballots.value[rating]),
-            "others_label": looked_up(votes.labels, standing.tallies.others_choice[votes.ballots.cell[rating]]),
-            "lead_label": looked_up(standing.labels, judged),
+            "rater_label": shown(standing, looked_up(votes.labels, votes.ballots.value[rating])),
+            "others_label": _others_labels(standing, rating),
+            "lead_label": shown(standing, looked_up(standing.labels, judged)),
             "votes": votes_text(standing.tallies, votes.labels).gather(standing.tally_of_item[item]),
             "note": looked_up(notes, np.where(judged >= 0, standing.ledger.entry[item], -1)),
             **({"text": item_texts(items, item)} if items.text_columns else {}),
@@ -103,13 +140,22 @@ def item_texts(items: Items, positions: Ints) -> pl.Series:
     return pl.DataFrame(texts).select(pl.concat_str(pl.all(), separator="\n", ignore_nulls=True)).to_series()
 
 
-def confusion_table(differing: pl.DataFrame) -> pl.DataFrame:
+def confusion_table(standings: Sequence[Standing]) -> pl.DataFrame:
     """Each rater's label against the others' and against the lead's, commonest first."""
     parts = [
-        differing.filter(pl.col(column) != pl.col("rater_label"))
-        .group_by("rater", "question", pl.lit(name).alias("against"), "rater_label", pl.col(column).alias("instead_of"))
-        .len("count")
-        for name, column in (("others", "others_label"), ("lead", "lead_label"))
+        pl.DataFrame(
+            {
+                "rater": looked_up(standing.votes.raters, found.rater),
+                "question": pl.repeat(standing.question.name, len(found.rater), dtype=pl.String, eager=True),
+                "against": pl.repeat(name, len(found.rater), dtype=pl.String, eager=True),
+                "rater_label": looked_up(found.labels, found.said),
+                "instead_of": looked_up(found.labels, found.other),
+                "count": found.count.astype(np.uint32),
+            }
+        ).filter(found.said != found.other)
+        for standing in standings
+        for name, found in confusion_matrices(standing).items()
+        if name != "gold"
     ]
     columns = ["rater", "question", "against", "count", "rater_label", "instead_of"]
     return pl.concat(parts).sort(columns, descending=[False, False, True, True, False, False])

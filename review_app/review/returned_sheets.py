@@ -16,6 +16,7 @@ from review_app.review.forms import AGREED, AUDITED, FINAL, REVOTE
 from review_app.review.incoming import Incoming
 from review_app.review.ledger import rulings_for
 from review_app.review.standing import Standing
+from review_app.review.typed_answers import chosen_label
 from review_app.review.voting import BULK_KINDS, outcome
 
 _KIND_OF_METHOD = {method: kind for kind, method in reversed(METHODS.items())}
@@ -28,11 +29,18 @@ def _moment(text: str) -> str:
         return ""
 
 
+def _known(standing: Standing, typed: str) -> str | None:
+    try:
+        return chosen_label(standing, typed, allow_new=False)
+    except ReviewError:
+        return None
+
+
 def _is_untouched(answer: Answer) -> bool:
     """An exported row that was left as it stood is nobody's new decision, however old the export is."""
     standing, cells, one = answer.standing, answer.cells, np.array([answer.item])
     if cells["status"] in ("unanimous", "single"):
-        exported = standing.counted.known(cells["votes"].rpartition(":")[0])
+        exported = _known(standing, cells["votes"].rpartition(":")[0])
         return not answer.note and answer.label == (
             exported or standing.labels[standing.final_label(standing.status(one), one)[0]]
         )

@@ -2,10 +2,12 @@
 
 import getpass
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from review_app.importing.cells import as_text
 from review_app.model.arrays import Ints
@@ -17,7 +19,6 @@ from review_app.model.view import ALL_RATINGS, View
 from review_app.review import opening, setup_changes
 from review_app.review.agreement import Agreement
 from review_app.review.analysis import Analysis
-from review_app.review.answer_file import chosen_label, looks_mistyped
 from review_app.review.audit import AuditPlan, AuditResult, audit_result, audited_items, draw_audit
 from review_app.review.bringing_back import incoming
 from review_app.review.choices import from_keywords
@@ -32,6 +33,7 @@ from review_app.review.rereading import reread
 from review_app.review.returned_sheets import own_decisions
 from review_app.review.standing import Standing
 from review_app.review.suggestions import wrong_labels_left
+from review_app.review.typed_answers import check_fits, chosen_label, looks_mistyped
 from review_app.review.update import Update, plan_update, update_summary
 from review_app.review.voting import BULK_KINDS, LIKELY, VotePlan, plan_vote
 
@@ -166,7 +168,7 @@ class Review(Operations):
     def decide(
         self,
         item: Keys,
-        label: str | int,
+        label: str | int | Collection[Any],
         note: str = "",
         *,
         question: str | None = None,
@@ -177,13 +179,16 @@ class Review(Operations):
     ) -> None:
         """An expert's choice or, with `agreed`, the outcome of a discussion.
 
-        Any label may be given, but a new one that looks like a typo needs `new_label`.
+        Any label may be given, but a new one that looks like a typo needs `new_label`. A set, spans or boxes may be
+        given as a list.
         """
-        standing, typed = self.standing(question), as_text(label) or ""
+        standing, items = self.standing(question), self._positions(item)
+        is_list = isinstance(label, list | tuple | set | frozenset)
+        typed = msgspec.json.encode(label).decode() if is_list else as_text(label) or ""
         chosen = chosen_label(standing, typed, new_label or not looks_mistyped(standing, typed))
-        self.rule(
-            standing, self._positions(item), Kind.DISCUSSION if agreed else Kind.EXPERT, chosen, note, cause, rule
-        )
+        for position in items.tolist():
+            check_fits(standing, position, chosen)
+        self.rule(standing, items, Kind.DISCUSSION if agreed else Kind.EXPERT, chosen, note, cause, rule)
 
     def decide_from(self, path: PathLike, *, new_labels: bool = False) -> int:
         """Takes a table with `item`, `final_label` and optionally `question` and `note`, as one step."""
@@ -237,6 +242,10 @@ class Review(Operations):
 
     def choose_headline(self, name: str, *, question: str | None = None) -> None:
         self.configure(self.standing(question), setup_changes.headline, name)
+
+    def match_boxes(self, least_iou: float, *, question: str | None = None) -> None:
+        """Sets how much two boxes must overlap to be the same object."""
+        self.configure(self.standing(question), setup_changes.least_iou, least_iou)
 
     def define(self, definitions: Mapping[str, str], *, question: str | None = None) -> None:
         self.configure(self.standing(question), setup_changes.definitions, definitions)

@@ -22,9 +22,11 @@ def _with(standing: Standing, **settings: Any) -> Setup:
 
 
 def existing_label(standing: Standing, typed: str) -> str:
-    if (label := standing.counted.known(typed) or (typed if typed in standing.labels else None)) is None:
+    if (label := standing.counted.known(typed) or (typed if typed in standing.categories else None)) is None:
         raise ReviewError(
-            _("“{label}” is not one of the labels ({labels}).").format(label=typed, labels=listed(standing.labels, 20))
+            _("“{label}” is not one of the labels ({labels}).").format(
+                label=typed, labels=listed(standing.categories, 20)
+            )
         )
     return label
 
@@ -93,6 +95,12 @@ def tolerance(standing: Standing, distance: float) -> Changed:
             _("A tolerance is a distance of 0 or more on an ordered scale. Set the scale first (--scale).")
         )
     return _("Tolerance {distance:g}").format(distance=distance), _with(standing, tolerance=distance)
+
+
+def least_iou(standing: Standing, least: float) -> Changed:
+    if standing.question.scale.name != "box" or not 0 < least <= 1:
+        raise ReviewError(_("An IoU threshold is for boxes, and lies above 0 and up to 1, such as 0.5."))
+    return _("Match boxes from IoU {least:g}").format(least=least), _with(standing, least_iou=least)
 
 
 def weights(standing: Standing, table: WeightTable) -> Changed:

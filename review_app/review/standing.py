@@ -10,8 +10,10 @@ from review_app.model.arrays import Flags, Floats, Ints
 from review_app.model.dataset import Dataset, Question
 from review_app.model.steps import JUDGEMENTS, METHODS, UNSETTLED, VOTES, Kind, QuestionSetup, Setup, Status
 from review_app.model.view import ALL_RATINGS, View
+from review_app.review.answer_book import AnswerBook
 from review_app.review.counted import Counted, Counter
 from review_app.review.ledger import CODES, KINDS, Ledger
+from review_app.stats.spots import Merged
 from review_app.stats.tallies import Tallies
 from review_app.stats.votes import Votes
 from review_app.stats.weights import Linear, Table
@@ -83,7 +85,7 @@ class Standing:
     @cached_property
     def counted(self) -> Counted:
         merges = (*self.settings.merges.items(), *self.view.merges)
-        return self.counter.counted(self.question, merges, self.uncounted_raters)
+        return self.counter.counted(self.question, merges, self.uncounted_raters, self.settings.least_iou)
 
     @cached_property
     def selected(self) -> Flags | None:
@@ -107,7 +109,7 @@ class Standing:
     @property
     def first_round(self) -> Votes:
         """All the people's ratings as they were imported."""
-        return self.counter.counted(self.question, without=self.models).votes
+        return self.counter.counted(self.question, (), self.models, self.settings.least_iou).votes
 
     @property
     def is_changed(self) -> bool:
@@ -123,16 +125,26 @@ class Standing:
 
     @cached_property
     def priority(self) -> Floats:
-        """The P_i that orders the queue, for each tally: weighted by distance on an ordered scale."""
-        scale, labels = self.question.scale, self.counted.votes.labels
-        return np.round(self.tallies.agreement(Linear(scale.places(labels)) if scale.ordered else None), 12)
+        """The P_i that orders the queue, for each tally. It gives partial credit where the scale does."""
+        scale, votes = self.question.scale, self.counted.votes
+        return np.round(
+            self.tallies.agreement(Linear(scale.places(votes.labels)) if scale.ordered else votes.marking), 12
+        )
 
     @cached_property
     def is_conflict(self) -> Flags:
         """For each tally."""
         scale = self.question.scale
+        if scale.notation:
+            return np.asarray(self.priority < 1)
         tolerance = self.settings.tolerance if scale.ordered else 0
         return self.tallies.spread(scale.places(self.counted.votes.labels)) > tolerance + 1e-9
+
+    @cached_property
+    def tied(self) -> Flags:
+        """For each tally. With marks, a tie on any one of them."""
+        votes = self.counted.votes
+        return votes.spots.anywhere(votes.spots.votes.tied) if votes.marking else self.tallies.tied
 
     @cached_property
     def _undecided_status(self) -> Ints:
@@ -140,22 +152,43 @@ class Standing:
         choices = [Status.UNRATED, Status.SINGLE, Status.OPEN]
         return np.select([total == 0, total == 1, split], choices, Status.UNANIMOUS).astype(np.uint8)
 
+    def merged(self, kind: Kind) -> Merged:
+        """A vote on marks, which goes one mark at a time."""
+        return self.counted.by_plurality if kind is Kind.PLURALITY else self.counted.by_majority
+
     def outcome(self, kind: Kind) -> Ints:
-        """The label that a kind of vote gives each tally, or -1."""
+        """The label that a kind of vote gives each tally, as a position in `labels`; or -1."""
+        if self.question.scale.notation:
+            if kind not in self._outcomes:
+                self._outcomes[kind] = self.book.codes(self.merged(kind).answers)[self.merged(kind).answer]
+            return self._outcomes[kind]
         if kind is Kind.MEDIAN:
             return self.tallies.median
         return self.tallies.plurality if kind is Kind.PLURALITY else self.tallies.majority
 
+    @cached_property
+    def _outcomes(self) -> dict[Kind, Ints]:
+        return {}
+
+    @cached_property
+    def book(self) -> AnswerBook:
+        return AnswerBook(self.counted, self.ledger)
+
     @property
     def labels(self) -> list[str]:
-        """The raters' labels, and after them any that the lead has added."""
-        return list(dict.fromkeys([*self.counted.votes.labels, *map(self.counted.current, self.ledger.names)]))
+        """The raters' answers, and after them any others that items have been given."""
+        self.book.ruled()
+        return self.book.answers
+
+    @property
+    def categories(self) -> list[str]:
+        """What there is to choose from: the raters' labels, and after them any that the lead has added."""
+        self.book.ruled()
+        return list(dict.fromkeys([*self.counted.votes.categories, *self.book.added_categories]))
 
     def ruled_label(self, items: Some = EVERY_ITEM) -> Ints:
         """The label of each item's ruling, stale or not, as a position in `labels`; or -1."""
-        codes = {label: code for code, label in enumerate(self.labels)}
-        renamed = [codes[self.counted.current(name)] for name in self.ledger.names]
-        return np.array([*renamed, -1], dtype=np.int32)[self.ledger.name[items]]
+        return self.book.ruled()[self.ledger.name[items]]
 
     def status(self, items: Some = EVERY_ITEM) -> Ints:
         tally, kind = self.tally_of_item[items], self.ledger.kind[items]
@@ -181,11 +214,21 @@ class Standing:
         """Each item's true label or -1, and the labels, which may include some that no rater used."""
         if (cells := self.question.gold) is None:
             return None
-        meant = {cell: self.counted.current(cell) for cell in cells.drop_nulls().unique().sort()}
+        meant = {cell: self.counted.current_answer(cell) for cell in cells.drop_nulls().unique().sort()}
         labels = list(dict.fromkeys([*self.votes.labels, *meant.values()]))
         codes = {label: code for code, label in enumerate(labels)}
         lookup = {cell: codes[label] for cell, label in meant.items()}
         return cells.replace_strict(lookup, default=-1, return_dtype=pl.Int32).to_numpy(), labels
+
+    def is_gold(self, items: Ints, given: Ints) -> Flags:
+        """Whether each item was given its true label. `given` are positions in `labels`, or -1."""
+        assert self.gold is not None
+        gold, labels = self.gold[0][items], {label: code for code, label in enumerate(self.gold[1])}
+        both = np.flatnonzero((gold >= 0) & (given >= 0))
+        codes = np.array([labels.setdefault(label, len(labels)) for label in self.labels])
+        right = np.zeros(len(items), dtype=bool)
+        right[both] = self.votes.same(list(labels), codes[given[both]], gold[both])
+        return right
 
     def is_queued(self) -> Flags:
         """Conflicts, and whatever else has been ruled on, within the filter."""
@@ -194,7 +237,9 @@ class Standing:
 
     @cached_property
     def _conflict_items(self) -> Flags:
-        return self.is_conflict[self.tally_of_item]
+        # Boxes that match are no conflict, but still have to be averaged.
+        waiting = self._undecided_status == Status.OPEN if self.question.scale.notation else self.is_conflict
+        return np.asarray(waiting[self.tally_of_item])
 
     def progress(self) -> Progress:
         status = self.status(np.flatnonzero(self.is_queued()))

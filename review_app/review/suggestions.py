@@ -5,6 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from review_app.model.arrays import Floats, Ints
+from review_app.model.errors import ReviewError
+from review_app.model.i18n import _
 from review_app.model.steps import Status
 from review_app.review.counted import Counted
 from review_app.review.standing import Standing
@@ -29,6 +31,9 @@ def _fitted(counted: Counted, known: bytes) -> Consensus:
 
 def suggestions(standing: Standing) -> Consensus:
     """Its labels are positions in `Standing.labels`."""
+    if standing.question.scale.notation:
+        message = _("“{name}” has sets, spans or boxes. Suggestions and doubt need one label for an item.")
+        raise ReviewError(message.format(name=standing.question.name))
     return _fitted(standing.counted, known_labels(standing).tobytes())
 
 

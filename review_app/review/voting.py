@@ -1,6 +1,7 @@
 """What a vote, a re-vote or the suggestions would settle. A tie stays open and no decision is overwritten."""
 
 from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from review_app.model.steps import Kind, Ruling, Status
 from review_app.review.ledger import CODES, rulings_by_label
 from review_app.review.standing import Standing, among
 from review_app.review.suggestions import suggestions
+from review_app.stats.spots import Spots
 
 BULK_KINDS = (Kind.MAJORITY, Kind.PLURALITY, Kind.MEDIAN, Kind.REVOTE, Kind.SUGGESTED)
 LIKELY = 0.9
@@ -23,7 +25,8 @@ class VotePlan:
     note: str
     items: Ints
     labels: Ints
-    """The label that each item gets."""
+    """The label that each item gets, as a position in `names`."""
+    names: Sequence[str]
     outvoted: list[tuple[str, int]]
     """Labels, and the number of items on which each loses."""
     ties: int
@@ -38,21 +41,49 @@ class VotePlan:
 
     def rulings(self, standing: Standing) -> list[Ruling]:
         template = Ruling(standing.question.id, self.kind.value, None, self.note, b"", bulk=True)
-        return rulings_by_label(standing.dataset.items, template, self.items, self.labels, standing.labels)
+        return rulings_by_label(standing.dataset.items, template, self.items, self.labels, self.names)
+
+
+def _revotes(standing: Standing, item: int, without: Collection[str] = ()) -> list[str]:
+    ballots = standing.ledger.second_round(item)
+    return [standing.counted.current_answer(r.label or "") for rater, r in ballots.items() if rater not in without]
+
+
+def _majority_of(standing: Standing, answers: Sequence[str]) -> tuple[str | None, bool]:
+    """And whether they tie."""
+    if marking := standing.votes.marking:
+        found = Spots.of_answers(standing.question.scale, answers, marking.least_iou)
+        merged = found.merged(found.votes.majority)
+        return merged.answers[0] if merged.answer[0] >= 0 else None, bool(merged.tied[0])
+    (first, most), *others = Counter(answers).most_common(2)
+    return first if 2 * most > len(answers) else None, any(count == most for _answer, count in others)
+
+
+def _outvoted(standing: Standing, kind: Kind, tally: Ints, winner: Ints) -> list[tuple[str, int]]:
+    votes = standing.counted.votes
+    tallies, q = votes.tallies, len(standing.labels)
+    if votes.marking and kind is not Kind.REVOTE:
+        spots, q = votes.spots, max(len(votes.categories), 1)
+        label, won = votes.marking.table.label[spots.mark], standing.merged(kind).winner[spots.spot]
+        keys = factorize(paired(spots.tally[spots.spot], label, q)[spots.vote != won])[0]
+        losses = np.bincount(keys % q, np.bincount(tally, minlength=tallies.size)[keys // q])
+    elif votes.marking:
+        return []
+    else:
+        pairs, codes = factorize(paired(tally, winner, q))
+        owner, cell = members(tallies.bounds, pairs // q)
+        lost = np.bincount(codes, minlength=len(pairs))[owner] * (tallies.label[cell] != pairs[owner] % q)
+        losses = np.bincount(tallies.label[cell], lost)
+    return [(votes.categories[k], int(losses[k])) for k in np.argsort(-losses, kind="stable") if losses[k]]
 
 
 def _second_round(standing: Standing, items: Ints) -> tuple[Ints, Flags]:
     """The label with more than half of an item's re-votes, of which there must be two; and whether they tie."""
     winners, tied = np.full(standing.question.item_count, -1), np.zeros(standing.question.item_count, dtype=bool)
-    codes = {label: code for code, label in enumerate(standing.labels)}
     for item in standing.ledger.remarked(Kind.BALLOT).tolist():
-        ballots = [
-            r for rater, r in standing.ledger.second_round(item).items() if rater not in standing.uncounted_raters
-        ]
-        ranked = Counter(standing.counted.current(ruling.label or "") for ruling in ballots).most_common(2)
-        tied[item] = len(ranked) > 1 and ranked[0][1] == ranked[1][1]
-        if len(ballots) > 1 and 2 * ranked[0][1] > len(ballots):
-            winners[item] = codes.get(ranked[0][0], -1)
+        if len(answers := _revotes(standing, item, standing.uncounted_raters)) > 1:
+            winner, tied[item] = _majority_of(standing, answers)
+            winners[item] = -1 if winner is None else standing.book.codes([winner])[0]
     return winners[items], tied[items]
 
 
@@ -68,7 +99,8 @@ def outcome(standing: Standing, kind: Kind, items: Ints, least_probability: floa
         message = _("The labels of “{name}” have no order, so they have no median.")
         raise ReviewError(message.format(name=standing.question.name))
     tally = standing.tally_of_item[items]
-    return standing.outcome(kind)[tally], standing.tallies.tied[tally] | (kind is Kind.MEDIAN)
+    tied = standing.merged(kind).tied if standing.question.scale.notation else standing.tied
+    return standing.outcome(kind)[tally], tied[tally] | (kind is Kind.MEDIAN)
 
 
 def plan_vote(
@@ -86,23 +118,17 @@ def plan_vote(
     waiting = items[among(status, (Status.OPEN, Status.STALE, *[Status.DISCUSSING] * parked))]
     tally, (winner, tied) = standing.tally_of_item[waiting], outcome(standing, kind, waiting, least_probability)
     guarded = [counted.current(label) for label in standing.settings.always_review]
-    flagged = tallies.containing([counted.codes.get(label, -1) for label in guarded])[tally]
+    flagged = tallies.containing(counted.votes.having(guarded))[tally]
     for n in range(len(waiting)) if kind is Kind.REVOTE and guarded else ():
-        flagged[n] |= any(
-            counted.current(r.label or "") in guarded for r in standing.ledger.second_round(waiting[n]).values()
-        )
+        given = map(standing.question.scale.labels_in, _revotes(standing, waiting[n]))
+        flagged[n] |= any(label in guarded for labels in given for label in labels)
     # The first round does not speak for an item on which people have since voted otherwise.
     revoted = np.isin(waiting, standing.ledger.remarked(Kind.BALLOT)) & ~flagged & (kind is not Kind.REVOTE)
     for n in np.flatnonzero(revoted).tolist():
         revoted[n] = bool(standing.ledger.second_round(waiting[n]))
     revoted &= _second_round(standing, waiting)[0] != winner if revoted.any() else False
     settled = ~flagged & ~revoted & (winner >= 0)
-    pairs, codes = factorize(paired(tally[settled], winner[settled], len(standing.labels)))
-    owner, cell = members(tallies.bounds, pairs // len(standing.labels))
-    lost = np.bincount(codes, minlength=len(pairs))[owner] * (
-        tallies.label[cell] != pairs[owner] % len(standing.labels)
-    )
-    losses, left = np.bincount(tallies.label[cell], lost), ~flagged & ~revoted & ~settled
+    left = ~flagged & ~revoted & ~settled
     notes = {
         Kind.PLURALITY: _("The commonest label; more than half was not required"),
         Kind.SUGGESTED: _("The model's probability was at least {least:.0%}").format(least=least_probability),
@@ -112,7 +138,8 @@ def plan_vote(
         note=notes.get(kind, ""),
         items=waiting[settled],
         labels=winner[settled],
-        outvoted=[(counted.votes.labels[k], int(losses[k])) for k in np.argsort(-losses, kind="stable") if losses[k]],
+        names=standing.labels,
+        outvoted=_outvoted(standing, kind, tally[settled], winner[settled]),
         ties=int((left & tied).sum()),
         no_majority=int((left & ~tied).sum()),
         revoted=int(revoted.sum()),

@@ -26,6 +26,8 @@ def read_weights(path: Path) -> WeightTable:
 
 
 def checked_weights(standing: Standing, table: WeightTable) -> dict[str, dict[str, float]]:
+    if table and standing.question.scale.notation:
+        raise ReviewError(_("Sets, spans and boxes have their own measure of similarity, and take no weights."))
     found: dict[tuple[str, ...], float] = {}
     for row, cells in table.items():
         for column, weight in cells.items():

@@ -2,15 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from review_app.model import progress
 from review_app.model.i18n import _
 from review_app.stats.alpha import alpha
+from review_app.stats.character_alpha import character_alpha
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.icc import intraclass_correlations
 from review_app.stats.kappa import CHANCE, IDENTIFIED, category_kappas, kappa
+from review_app.stats.mark_agreement import (
+    category_f1s,
+    label_votes,
+    on_matched_boxes,
+    pairwise_f1,
+    positive_agreements,
+)
 from review_app.stats.pairs import RaterPairs
 from review_app.stats.votes import Votes
 from review_app.stats.weights import Unweighted, Weights, by_position
@@ -18,6 +27,43 @@ from review_app.stats.weights import Unweighted, Weights, by_position
 _MOST_VALUES_WITH_OWN_KAPPA = 30
 _VERY_UNEVEN = 0.5
 """The standard deviation of ratings per item, as a share of their mean."""
+
+
+class _OnMarks(NamedTuple):
+    keys: tuple[str, ...]
+    """The first leads."""
+    reason: Callable[[], str]
+    further: Callable[[Votes], list[Coefficient]]
+
+
+def _on_each_label(votes: Votes) -> list[Coefficient]:
+    given = label_votes(votes)
+    return category_kappas(votes, given) + positive_agreements(votes, given)
+
+
+_ON_MARKS = {
+    "set": _OnMarks(
+        (
+            "krippendorff_alpha:masi",
+            "krippendorff_alpha:jaccard",
+            "krippendorff_alpha:nominal",
+            "percent_agreement:unweighted",
+            "fleiss_kappa:unweighted",
+        ),
+        lambda: _("Raters may choose several labels, so sets that overlap count as partly agreeing."),
+        _on_each_label,
+    ),
+    "span": _OnMarks(
+        ("pairwise_f1:exact", "pairwise_f1:overlap", "character_alpha:nominal"),
+        lambda: _("Raters marked spans, so agreement is the share of them that another rater marked exactly alike."),
+        category_f1s,
+    ),
+    "box": _OnMarks(
+        ("pairwise_f1:iou_and_label", "pairwise_f1:iou"),
+        lambda: _("Raters drew boxes, so agreement is the share of them that match another rater's, label included."),
+        lambda votes: on_matched_boxes(votes) + category_f1s(votes),
+    ),
+}
 
 
 def weights_named(votes: Votes, weighting: str) -> Weights:
@@ -33,6 +79,10 @@ def _identified_kappa(votes: Votes) -> str:
 def coefficient(votes: Votes, key: str) -> Coefficient:
     """One of the `applicable` coefficients, by its `Coefficient.key`."""
     votes, (name, variant) = votes.compact, key.split(":")
+    if name == "pairwise_f1":
+        return pairwise_f1(votes, variant)
+    if name == "character_alpha":
+        return character_alpha(votes)
     if name == "krippendorff_alpha":
         return alpha(votes, variant, votes.own_weights if variant == "custom" else None)
     if name in IDENTIFIED:
@@ -42,6 +92,9 @@ def coefficient(votes: Votes, key: str) -> Coefficient:
 
 def applicable(votes: Votes, with_own_weights: bool) -> list[str]:
     """The coefficients that have a standard error, and so can be the headline."""
+    if marked := _ON_MARKS.get(votes.scale.name):
+        two = not votes.scale.placed and len(votes.compared_raters) == 2
+        return [*marked.keys, *["cohen_kappa:unweighted"] * two]
     names, own = list(CHANCE), ("custom",) * with_own_weights
     if votes.ballots.rater is not None:
         names.insert(2, _identified_kappa(votes))
@@ -54,6 +107,8 @@ def coefficients(votes: Votes, pairs: Callable[[], RaterPairs]) -> list[Coeffici
     for key in applicable(votes, votes.own_weights is not None):
         progress.report(_("Computing agreement"))
         found.append(coefficient(votes, key))
+    if marked := _ON_MARKS.get(votes.scale.name):
+        return found + marked.further(votes)
     if len(votes.compared_raters) > 2:
         found.append(pairs().light_kappa())
     if votes.scale.numeric and len(votes.compared_raters) >= 2:
@@ -71,6 +126,8 @@ class Headline:
 
 def headline_for(votes: Votes) -> Headline:
     """Chosen from the design and never from the result, so that nobody shops for the highest figure."""
+    if marked := _ON_MARKS.get(votes.scale.name):
+        return Headline(marked.keys[0], marked.reason())
     if len(votes.compared_raters) == 2:
         if votes.scale.ordered:
             return Headline("cohen_kappa:linear", _("Two raters share the items, and the labels have an order."))

@@ -8,6 +8,7 @@ from review_app.model.arrays import Floats, ratio
 from review_app.model.i18n import _
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.kappa import Terms, fleiss_chance
+from review_app.stats.set_weights import SetWeights
 from review_app.stats.votes import Votes
 from review_app.stats.weights import Quadratic, Ratio, Unweighted, Weights
 
@@ -15,6 +16,8 @@ from review_app.stats.weights import Quadratic, Ratio, Unweighted, Weights
 def level_weights(level: str, votes: Votes, items: Floats) -> Weights:
     if level == "nominal":
         return Unweighted()
+    if votes.marking:
+        return SetWeights(votes.marking.table, level)
     if level == "ordinal":
         tallies = votes.tallies
         ratings = tallies.sum_by_label(items[..., tallies.tally] * tallies.count)

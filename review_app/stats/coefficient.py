@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from review_app.model.i18n import _
 from review_app.stats.intervals import TINY, Interval, coefficient_interval
 
+_PLAIN_SHARES = ("percent_agreement", "positive_agreement", "pairwise_f1", "category_f1", "mean_iou", "label_agreement")
+
 
 @dataclass(frozen=True)
 class Coefficient:
@@ -41,6 +43,12 @@ class Coefficient:
             "brennan_prediger": _("Brennan-Prediger"),
             "icc": f"ICC({self.form})",
             "category_kappa": _("Kappa for “{label}”").format(label=self.category),
+            "positive_agreement": _("Positive agreement on “{label}”").format(label=self.category),
+            "pairwise_f1": _("Pairwise F1"),
+            "category_f1": _("F1 for “{label}”").format(label=self.category),
+            "character_alpha": _("Krippendorff's alpha by character"),
+            "mean_iou": _("Mean IoU of matched boxes"),
+            "label_agreement": _("Same label on matched boxes"),
         }
         variants = {
             "linear": _("linear"),
@@ -49,14 +57,26 @@ class Coefficient:
             "ordinal": _("ordinal"),
             "interval": _("interval"),
             "ratio": _("ratio"),
+            "jaccard": "Jaccard",
+            "masi": "MASI",
+            "by_label": _("label by label"),
+            "f1": _("credit by F1"),
+            "exact": _("exact spans"),
+            "overlap": _("overlapping spans"),
+            "iou": _("any label") * (self.name == "pairwise_f1"),
+            "iou_and_label": _("box and label"),
         }
         variant = variants.get(self.weights or "")
         return f"{names[self.name]} ({variant})" if variant else names[self.name]
 
+    @property
+    def allows_for_chance(self) -> bool:
+        return self.name not in _PLAIN_SHARES
+
     def shown(self, number: float | None, digits: int = 3) -> str:
         if number is None:
             return _("undefined")
-        return f"{number:.1%}" if self.name == "percent_agreement" else f"{number:z.{digits}f}"
+        return f"{number:.1%}" if self.name in ("percent_agreement", "label_agreement") else f"{number:z.{digits}f}"
 
     def _range(self, interval: Interval | None, digits: int) -> str:
         return _("{} to {}").format(*(self.shown(limit, digits) for limit in interval)) if interval else ""

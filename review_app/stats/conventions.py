@@ -9,9 +9,9 @@ VERDICTS = ("pass", "borderline", "investigate", "stop")
 
 
 def band(found: Coefficient) -> str | None:
-    if found.value is None or found.name == "percent_agreement":
+    if found.value is None or not found.allows_for_chance:
         return None
-    if found.name == "krippendorff_alpha":
+    if found.name in ("krippendorff_alpha", "character_alpha"):
         names = ((0.8, _("reliable")), (0.667, _("tentative")))
         name = next((name for start, name in names if round(found.value, 9) >= start), _("unreliable"))
         return _("“{name}” by Krippendorff's convention").format(name=name)

@@ -67,7 +67,7 @@ def favourites(votes: Votes) -> dict[int, Favourite]:
     others = np.where(cells[found] == wanted, tallies.count[found], 0) - (tallies.label[own.cell] == label[own.rater])
     share = ratio(np.bincount(own.rater, own.times * others / (tallies.total[tally] - 1), len(n)), n)
     return {
-        g: Favourite(votes.labels[label[g]], Rate(int(uses[top[g]]), int(n[g])), float(share[g]))
+        g: Favourite(votes.scale.shown(votes.labels[label[g]]), Rate(int(uses[top[g]]), int(n[g])), float(share[g]))
         for g in np.flatnonzero(n).tolist()
     }
 

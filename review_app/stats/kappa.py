@@ -5,13 +5,13 @@ Gwet's generalisation to any number of ratings per item. `items` holds the numbe
 tally (for each ballot, in Conger's), and may carry a leading axis of bootstrap replicates.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from review_app.model.arrays import Floats, group_sum, paired, ratio
+from review_app.model.arrays import Floats, Ints, group_sum, paired, ratio
 from review_app.model.i18n import _
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.tallies import Tallies
@@ -122,23 +122,36 @@ def _constant_rater_note(votes: Votes) -> str | None:
     return None
 
 
-def category_kappas(votes: Votes) -> list[Coefficient]:
+class LabelVotes(NamedTuple):
+    """`tally` has `label` so many `times`. With sets, a tally's counts add up to more than its raters."""
+
+    names: Sequence[str]
+    tally: Ints
+    label: Ints
+    times: Floats
+
+
+def category_kappas(votes: Votes, given: LabelVotes | None = None) -> list[Coefficient]:
     """Fleiss' kappa of each label against all the others."""
     tallies, n = votes.tallies, votes.pairable_items
-    items = votes.pairable_tallies[tallies.tally]
-    shares = label_shares(tallies, votes.pairable_tallies)
-    split = 2 * tallies.count * (tallies.total[tallies.tally] - tallies.count)
-    disagreement = np.nan_to_num(ratio(split, tallies.pairs[tallies.tally]))
-    missed = tallies.sum_by_label(items * disagreement) / max(n, 1)
+    names, tally, label, count = given or LabelVotes(votes.labels, tallies.tally, tallies.label, tallies.count)
+
+    def summed(values: Floats) -> Floats:
+        return group_sum(label, votes.pairable_tallies[tally] * values, len(names))
+
+    share = count / tallies.total[tally]
+    shares = summed(share) / max(n, 1)
+    disagreement = np.nan_to_num(ratio(2 * count * (tallies.total[tally] - count), tallies.pairs[tally]))
+    missed = summed(disagreement) / max(n, 1)
     possible = 2 * shares * (1 - shares)
     slope = 2 * np.nan_to_num(ratio(missed, possible)) * (2 * shares - 1)
     # Items without a vote for the label have no cell, and all share one influence.
     absent = missed + slope * shares
-    present = absent[tallies.label] - disagreement - slope[tallies.label] * tallies.share
-    squared = tallies.sum_by_label(items * present**2) + (n - tallies.sum_by_label(items)) * absent**2
+    present = absent[label] - disagreement - slope[label] * share
+    squared = summed(present**2) + (n - summed(np.ones(1))) * absent**2
     results = []
-    for k, label in enumerate(votes.labels):
-        result = Coefficient("category_kappa", category=label, n=n)
+    for k, name in enumerate(names):
+        result = Coefficient("category_kappa", category=name, n=n)
         if n and shares[k] == 0:
             results.append(replace(result, undefined=_("Nobody chose it on an item with two or more ratings.")))
         else:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from review_app.model.arrays import Floats, Ints, factorize, group_sum, paired, pairs_within, ratio
+from review_app.model.arrays import Floats, Ints, factorize, group_sum, members, paired, pairs_within, ratio
 from review_app.model.i18n import _
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.intervals import TINY
@@ -50,9 +50,18 @@ class RaterPairs:
         (first, first_label), (second, second_label) = sides
         keys, self._pair = factorize(paired(first, second, len(votes.raters)))
         self.first, self.second = np.divmod(keys, max(len(votes.raters), 1))
-        self._agree = first_label == second_label
-        slots, codes = factorize(np.concatenate([paired(self._pair, label, q) for _rater, label in sides]))
-        self._slot_pair, self._slots = slots // q, np.split(codes, 2)
+        self._agree: Floats = first_label == second_label
+        self._base, self._gain = np.zeros(1), 1.0
+        # Each side's labels in each pair, or the features by which its marks agree by chance.
+        features: list[tuple[Ints | slice, Ints]] = [(slice(None), label) for _rater, label in sides]
+        if marking := votes.marking:
+            luck, self._agree = marking.luck, marking.credit(first_label, second_label)
+            self._base, self._gain, q = luck.base[first_label] + luck.base[second_label], luck.gain, luck.feature_count
+            features = [(cell, luck.feature[n]) for cell, n in (members(luck.bounds, label) for _r, label in sides)]
+        keys_by_side = [paired(self._pair[cell], feature, q) for cell, feature in features]
+        slots, codes = factorize(np.concatenate(keys_by_side))
+        self._slot_pair = slots // q
+        self._slots = list(zip((cell for cell, _f in features), np.split(codes, [len(keys_by_side[0])]), strict=True))
 
     @property
     def meetings(self) -> int:
@@ -62,8 +71,10 @@ class RaterPairs:
         """Each pair's shared items and kappa, NaN where it has none. A leading axis holds replicates."""
         times, size = group_sum(self._cell, ballot_items[..., self._ballot], len(self._pair)), len(self.first)
         shared, agreed = group_sum(self._pair, times, size), group_sum(self._pair, times * self._agree, size)
-        first, second = (group_sum(slot, times, len(self._slot_pair)) for slot in self._slots)
-        chance = ratio(group_sum(self._slot_pair, first * second, size), shared**2)
+        first, second = (group_sum(slot, times[..., cell], len(self._slot_pair)) for cell, slot in self._slots)
+        chance = self._gain * ratio(group_sum(self._slot_pair, first * second, size), shared**2)
+        if self._base.any():
+            chance += ratio(group_sum(self._pair, times * self._base, size), shared)
         kappa = ratio(ratio(agreed, shared) - chance, 1 - chance)
         return shared, np.where((shared >= 2) & (1 - chance >= TINY), kappa, np.nan)
 

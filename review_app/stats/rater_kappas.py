@@ -4,11 +4,12 @@ Every item weighs the same: a rating meets the shares of the labels among the it
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from review_app.model.arrays import Floats, factorize, members, paired, ratio
+from review_app.model.arrays import Floats, factorize, group_bounds, members, paired, pairs_within, ratio
 from review_app.model.i18n import _
 from review_app.stats.choices import Choices
 from review_app.stats.coefficient import Coefficient
@@ -80,15 +81,47 @@ def _value_terms(votes: Votes, own: Choices, weight: Floats) -> _Terms:
     """With quadratic weights by value, which need only the first two moments of each side."""
     place = unit_range(votes.places)[votes.tallies.label]
     value, others, others_square = place[own.cell], *(own.others_mean(votes.tallies, place**k) for k in (1, 2))
-
-    def habit(term: Floats) -> Floats:
-        return np.bincount(own.rater, weight * term)[own.rater]
-
+    habit = partial(_habit, own, weight)
     return _Terms(
         1 - (value**2 - 2 * value * others + others_square),
         1 - (value**2 - 2 * value * habit(others) + habit(others_square)),
         1 - (habit(value**2) - 2 * habit(value) * others + others_square),
     )
+
+
+def _mark_terms(votes: Votes, own: Choices, weight: Floats) -> _Terms:
+    """With partial credit, and the chance model that the marking gives."""
+    tallies, marking = votes.tallies, votes.marking
+    assert marking is not None
+    luck, tally, credit = marking.luck, tallies.tally[own.cell], tallies.count - 1.0
+    others, features = tallies.total[tally] - 1, luck.feature_count
+    for left, right in pairs_within(tallies.tally):
+        part = marking.credit(tallies.label[left], tallies.label[right])
+        credit[left] += part * tallies.count[right]
+        credit[right] += part * tallies.count[left]
+    cell, index = members(luck.bounds, tallies.label)
+    keys, codes = factorize(paired(tallies.tally[cell], luck.feature[index], features))
+    # The others' features are everybody's less the rater's own.
+    everyone, entry = members(group_bounds(keys // features, tallies.size), tally)
+    mine, index = members(luck.bounds, tallies.label[own.cell])
+    choice, feature = np.concatenate([mine, everyone]), np.concatenate([luck.feature[index], keys[entry] % features])
+    share = np.concatenate([-np.ones(len(mine)), np.bincount(codes, tallies.count[cell])[entry]]) / others[choice]
+    used, slot = factorize(paired(own.rater[choice], feature, features))
+    own_habit = np.bincount(slot[: len(mine)], weight[mine], len(used))
+    others_habit = np.bincount(slot, weight[choice] * share, len(used))
+    base, others_base = luck.base[tallies.label[own.cell]], own.others_mean(tallies, luck.base[tallies.label])
+    return _Terms(
+        credit[own.cell] / others,
+        base
+        + _habit(own, weight, others_base)
+        + luck.gain * np.bincount(mine, others_habit[slot[: len(mine)]], len(tally)),
+        others_base + _habit(own, weight, base) + luck.gain * np.bincount(choice, share * own_habit[slot], len(tally)),
+    )
+
+
+def _habit(own: Choices, weight: Floats, term: Floats) -> Floats:
+    """For each choice, the mean over all its rater's."""
+    return np.bincount(own.rater, weight * term)[own.rater]
 
 
 def kappas_against_others(votes: Votes) -> RaterKappas:
@@ -97,9 +130,12 @@ def kappas_against_others(votes: Votes) -> RaterKappas:
     own = Choices.compared(votes)
     n = np.bincount(own.rater, own.times, raters)
     weight = own.times / n[own.rater]
-    found = (_value_terms if votes.scale.numeric else _label_terms)(votes, own, weight)
+    terms, weights = (_value_terms, "quadratic") if votes.scale.numeric else (_label_terms, "unweighted")
+    if votes.marking:
+        terms, weights = _mark_terms, votes.marking.rater_weights
+    found = terms(votes, own, weight)
     observed, chance = (np.bincount(own.rater, weight * term, raters) for term in (found.agreement, found.own_luck))
     slope = np.nan_to_num(ratio(1 - observed, 1 - chance))[own.rater]
     luck = found.own_luck + found.others_luck - 2 * chance[own.rater]
     squared = np.bincount(own.rater, own.times * (found.agreement - observed[own.rater] - slope * luck) ** 2, raters)
-    return RaterKappas("quadratic" if votes.scale.numeric else "unweighted", n, observed, chance, squared)
+    return RaterKappas(weights, n, observed, chance, squared)

@@ -12,6 +12,7 @@ from review_app.stats.choices import Choices
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.intervals import Interval, wilson
 from review_app.stats.rater_kappas import kappas_against_others
+from review_app.stats.unfolded import one_by_one, unfolded
 from review_app.stats.votes import Votes
 
 _TYPICAL_CONFUSIONS = 3
@@ -74,7 +75,7 @@ class RaterFigures:
     code: int
     ratings: int
     deviation: Rate
-    """From the commonest label among two or more other ratings."""
+    """From the commonest label among two or more other ratings. Marks are compared one by one."""
     tied: int
     too_few_others: int
     kappa: Coefficient
@@ -94,15 +95,16 @@ def against(votes: Votes, reference: Ints) -> tuple[Ints, Ints, Ints]:
     return ballots.rater[index], ballots.value[index], reference[items][owner]
 
 
-def miss_rates(votes: Votes, reference: Ints) -> list[Rate]:
-    """How often each rater differs from a reference label per item."""
+def miss_rates(votes: Votes, reference: Ints, labels: Sequence[str]) -> list[Rate]:
+    """How often each rater differs from a reference label per item. `labels` begin with the votes' own."""
     rater, said, right = against(votes, reference)
-    compared, missed = (np.bincount(r, minlength=len(votes.raters)) for r in (rater, rater[said != right]))
+    differing = rater[~votes.same(labels, said, right)]
+    compared, missed = (np.bincount(r, minlength=len(votes.raters)) for r in (rater, differing))
     return [Rate(*counts) for counts in zip(missed.tolist(), compared.tolist(), strict=True)]
 
 
 def _confusions(rater: Ints, said: Ints, other: Ints, times: Floats | None, labels: Sequence[str]) -> Confusions:
-    q = len(labels)
+    q = max(len(labels), 1)
     keys, codes = factorize(paired(paired(rater, said, q), other, q))
     counts = np.bincount(codes, times, len(keys))
     order = np.lexsort((-counts, keys // (q * q)))
@@ -111,7 +113,7 @@ def _confusions(rater: Ints, said: Ints, other: Ints, times: Floats | None, labe
 
 def confusions_with_others(votes: Votes) -> Confusions:
     """Against the commonest label among the other ratings, even if there is only one."""
-    votes = votes.compact
+    votes = unfolded(votes.compact).votes
     tallies, choices = votes.tallies, Choices.of(votes)
     clear = choices.where(tallies.others_choice[choices.cell] >= 0)
     return _confusions(
@@ -120,14 +122,17 @@ def confusions_with_others(votes: Votes) -> Confusions:
 
 
 def confusions_with(votes: Votes, reference: Ints, labels: Sequence[str]) -> Confusions:
-    return _confusions(*against(votes, reference), None, labels)
+    rater, said, right = against(votes, reference)
+    pair, said, right, names = one_by_one(votes, labels, said, right)
+    return _confusions(rater[pair], said, right, None, names)
 
 
-def rater_figures(votes: Votes, lead_labels: Ints) -> list[RaterFigures]:
+def rater_figures(votes: Votes, lead_labels: Ints, labels: Sequence[str] = ()) -> list[RaterFigures]:
     """Lowest kappa first. A low deviation alone would reward whoever always picks the commonest label."""
     if votes.ballots.rater is None or not votes.labels:
         return []
-    tallies, choices = votes.compact.tallies, Choices.of(votes.compact)
+    plain, ratings = unfolded(votes.compact).votes, votes.compact.rater_ratings(votes.compact.ballot_items)
+    tallies, choices = plain.tallies, Choices.of(plain)
 
     def count(cells: Flags) -> list[int]:
         counts = np.bincount(choices.rater, choices.times * cells[choices.cell], len(votes.raters))
@@ -136,13 +141,13 @@ def rater_figures(votes: Votes, lead_labels: Ints) -> list[RaterFigures]:
     enough, clear = tallies.total[tallies.tally] >= 3, tallies.others_choice >= 0
     compared, tied, too_few = count(enough & clear), count(enough & ~clear), count(~enough)
     deviations = count(enough & clear & (tallies.others_choice != tallies.label))
-    kappas, overruled = kappas_against_others(votes), miss_rates(votes, lead_labels)
+    kappas, overruled = kappas_against_others(votes), miss_rates(votes, lead_labels, labels)
     confusions = confusions_with_others(votes)
     figures = [
         RaterFigures(
             rater=name,
             code=g,
-            ratings=ratings,
+            ratings=int(ratings[g]),
             deviation=Rate(deviations[g], compared[g]),
             tied=tied[g],
             too_few_others=too_few[g],
@@ -151,7 +156,7 @@ def rater_figures(votes: Votes, lead_labels: Ints) -> list[RaterFigures]:
             confusions=tuple(confusions.of(g, _TYPICAL_CONFUSIONS)),
         )
         for g, name in enumerate(votes.raters)
-        if (ratings := compared[g] + tied[g] + too_few[g])
+        if ratings[g]
     ]
     return sorted(figures, key=_rank)
 

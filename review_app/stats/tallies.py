@@ -77,7 +77,7 @@ class Tallies:
         within = np.asarray(agreeing * threshold.denominator <= pairs * threshold.numerator, dtype=bool)
         return np.asarray(within & (self.total >= 2))
 
-    def containing(self, labels: list[int]) -> Flags:
+    def containing(self, labels: Ints) -> Flags:
         return self.sum(np.isin(self.label, labels)) > 0
 
     @cached_property

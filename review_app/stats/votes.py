@@ -5,6 +5,7 @@ Items that the same raters labelled the same way share a *ballot*; ballots with 
 occurs, and a merge or a dropped rater only rewrites the ballots.
 """
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -23,6 +24,8 @@ from review_app.model.arrays import (
 )
 from review_app.model.dataset import Question
 from review_app.model.scales import Scale, numeric_values
+from review_app.stats.markings import Marking
+from review_app.stats.spots import Spots
 from review_app.stats.tallies import Tallies
 from review_app.stats.weights import Weights
 
@@ -135,6 +138,10 @@ class Votes:
     selected: Flags | None = None
     """The items that count; None for all."""
     own_weights: Weights | None = None
+    marking: Marking | None = None
+    """Where `labels` are whole sets, or all of a rater's spans or boxes."""
+    lengths: Floats | None = None
+    """Of each item's text, for spans."""
 
     def only(self, items: Flags | None) -> "Votes":
         if items is None:
@@ -148,7 +155,35 @@ class Votes:
 
     @cached_property
     def _compact(self) -> "Votes":
-        return replace(self, ballots=self.ballots.of_items(self.selected), selected=None)
+        lengths = None if self.lengths is None else self.lengths[self.selected]
+        return replace(self, ballots=self.ballots.of_items(self.selected), selected=None, lengths=lengths)
+
+    @cached_property
+    def spots(self) -> Spots:
+        assert self.marking is not None
+        return Spots.of(self.marking, self.tallies)
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """What raters choose from."""
+        return self.marking.table.categories if self.marking else self.labels
+
+    @cached_property
+    def category_uses(self) -> Floats:
+        if self.marking is None:
+            return self.label_ratings
+        table = self.marking.table
+        return np.bincount(table.label[table.mark], self.label_ratings[table.answer], len(table.categories))
+
+    def having(self, categories: Collection[str]) -> Ints:
+        """The codes of the answers that are, or hold, any of the categories."""
+        if self.marking:
+            return self.marking.containing(categories)
+        return np.array([code for code, label in enumerate(self.labels) if label in categories], dtype=np.int64)
+
+    def same(self, answers: Sequence[str], first: Ints, second: Ints) -> Flags:
+        """Whether pairs of answers agree fully. Boxes do without being identical."""
+        return self.marking.same(answers, first, second) if self.marking else np.asarray(first == second)
 
     @property
     def tallies(self) -> Tallies:

@@ -39,6 +39,11 @@ def excerpt(text: str | None, most: int) -> str:
     return text[:most] + "…" if text and len(text) > most else text or ""
 
 
+def short_key(key: str, text: str | None) -> str:
+    """An item that has no id is named by its text, which stands beside it."""
+    return excerpt(key, 12) if text and key in text else key
+
+
 def cut_short(shown: int, total: int) -> Iterator[Block]:
     if total > shown:
         yield Text(_("The first {shown:,} of {total:,} are shown.").format(shown=shown, total=total), "note")

@@ -178,7 +178,7 @@ def _casebook(cases: pl.DataFrame) -> Iterator[Block]:
         explained = group["reason"].count()
         shown = group.head(max(_MOST_CASES, explained)).select("item", "text", "method", "reason").rows()
         rows = [
-            [item, *[text or ""] * has_text, methods[method], *[reason or ""] * bool(explained)]
+            [blocks.short_key(item, text), *[text or ""] * has_text, methods[method], *[reason or ""] * bool(explained)]
             for item, text, method, reason in shown
         ]
         header = [_("Item"), *[_("Text")] * has_text, _("How it was settled"), *[_("Reason")] * bool(explained)]

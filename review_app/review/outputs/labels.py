@@ -1,11 +1,12 @@
 """The final labels in the shapes that an export can ask for."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
 
-from review_app.model.arrays import Ints, members
+from review_app.model.arrays import Ints, members, ratio
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.spelling import natural_key, unused_name
@@ -35,17 +36,17 @@ def _rater_votes(standing: Standing, items: Ints) -> list[pl.Series]:
 
 
 def _soft_labels(standing: Standing, items: Ints) -> list[pl.Series]:
-    labels, tallies = standing.labels, standing.tallies
+    labels, tallies = standing.categories, standing.tallies
     if len(labels) > _MOST_COLUMNS:
         message = _("{n:,} labels are too many for soft labels. Export the single ratings instead (--ratings).")
         raise ReviewError(message.format(n=len(labels)))
-    tally, model = standing.tally_of_item[items], suggestions(standing)
-    shares, chances = [], []
+    model = cache(partial(suggestions, standing))
+    tally, shares, chances = standing.tally_of_item[items], [], []
     for code, label in enumerate(labels):
-        own, share = tallies.label == code, np.where(tallies.total > 0, 0.0, np.nan)
-        share[tallies.tally[own]] = tallies.count[own] / tallies.total[tallies.tally[own]]
-        shares.append(pl.Series(f"share_{label}", share[tally]))
-        chances.append(pl.Series(f"probability_{label}", 1 - model.doubt(np.full(len(items), code), items)))
+        chosen = tallies.sum(tallies.count * np.isin(tallies.label, standing.votes.having([label])))
+        shares.append(pl.Series(f"share_{label}", ratio(chosen, tallies.total)[tally]))
+        if not standing.question.scale.notation:
+            chances.append(pl.Series(f"probability_{label}", 1 - model().doubt(np.full(len(items), code), items)))
     return [column.cast(pl.Float64).fill_nan(None).round(6) for column in shares + chances]
 
 
@@ -90,7 +91,7 @@ def rating_rows(standing: Standing, rows: pl.DataFrame) -> pl.DataFrame:
     counts = np.array([*(name not in standing.uncounted_raters for name in raters), True])
     columns = {
         "rater": looked_up(raters, rater),
-        "label": looked_up(list(map(standing.counted.current, question.labels)), ratings.value[index]),
+        "label": looked_up(list(map(standing.counted.current_answer, question.labels)), ratings.value[index]),
         "original_label": looked_up(question.labels, ratings.value[index]),
         "counted": pl.Series(counts[rater]),
     }

@@ -178,7 +178,7 @@ def _conflicts(outcome: Outcome) -> Iterator[Block]:
         ending = [row["final_label"], methods[row["method"] or row["status"]], blocks.excerpt(row["note"], 300)]
         rows.append(
             [
-                row["item"],
+                blocks.short_key(row["item"], text),
                 *[blocks.excerpt(text, 300)] * bool(texts.count()),
                 _votes(standing, row["_position"]),
                 "\n".join(filter(None, ending)),

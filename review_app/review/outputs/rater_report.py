@@ -127,7 +127,7 @@ def report_tables(material: Material) -> RaterTables:
     ]
     return RaterTables(
         summary=pl.concat(map(rater_tables.summary_table, analyses), how="diagonal_relaxed"),
-        confusions=rater_tables.confusion_table(ratings),
+        confusions=rater_tables.confusion_table([analysis.standing for analysis in analyses]),
         ratings=ratings.sort("rater", maintain_order=True),
         trend=rater_tables.trend_table(analyses),
         team_trend=rater_tables.team_trend_table(analyses),
