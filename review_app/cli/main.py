@@ -12,10 +12,11 @@ import click
 from click.core import ParameterSource
 
 from review_app.cli import commands, export, rounds
+from review_app.cli.language import offer_language, take_language
 from review_app.cli.options import reading_options
 from review_app.cli.terminal import complain, showing_progress
 from review_app.model.crash_log import log_crash
-from review_app.model.errors import ReviewError
+from review_app.model.errors import Cancelled, ReviewError
 from review_app.model.i18n import _
 
 
@@ -26,6 +27,13 @@ class _WindowByDefault(click.Group):
         is_source = bool(word) and not word.startswith("-") and (Path(word).suffix or os.path.lexists(word))
         opens_window = not args or (word not in self.commands and is_source)
         return super().parse_args(ctx, ["window", *args] if opens_window else args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here says that agreement is too low.
+            raise Cancelled from None
 
 
 @click.command(hidden=True)
@@ -62,7 +70,12 @@ def cli() -> None:
     """
 
 
+offer_language(cli)
+
+
 def main() -> None:
+    # No matrix here is large enough for threads, and idle ones would keep a core busy while the file is read.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, so collecting only slows the start and the exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
@@ -70,12 +83,25 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
+        sys.argv[1:] = take_language(cli, sys.argv[1:])
         with showing_progress():
             cli(prog_name="review-app")
     except ReviewError as error:
         complain(str(error))
         sys.exit(2)
-    except Exception as error:
+    except click.ClickException as error:
+        complain(error.format_message())
+        sys.exit(2)
+    except (Cancelled, KeyboardInterrupt):
+        complain(_("Stopped."))
+        sys.exit(130)
+    except MemoryError:
+        complain(_("There is not enough memory for this. Close other programs, or split the file."))
+        sys.exit(2)
+    except SystemExit:
+        raise
+    except BaseException as error:
+        # A panic in a library written in Rust is no `Exception`.
         message = _("Something unexpected went wrong ({cause}). Nothing was lost. The details are in {log}.")
         complain(message.format(cause=repr(error), log=log_crash(error)))
         sys.exit(2)

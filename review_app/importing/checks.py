@@ -62,6 +62,8 @@ def about_question(question: Question, identity: Identity, scale_stated: bool) -
         notices.append(Notice("too_few_ratings", count, message, places, question.name))
     numbered = len(question.labels) > 2 and all(number(label) is not None for label in question.labels[:100])
     if numbered and not scale_stated and not question.scale.ordered:
-        message = _("The labels are numbers and are read as codes with no order. If they have one, set the scale.")
+        message = _(
+            "The labels are numbers and are read as codes with no order. If they have one, set the scale (--scale)."
+        )
         notices.append(Notice("numbers_as_codes", len(question.labels), message, question=question.name))
     return notices

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import mimetypes
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from itertools import islice, zip_longest
 from typing import cast
 
 import chardet
+import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.csv
@@ -25,6 +27,7 @@ from review_app.model.i18n import _
 
 _SAMPLE = 16_000
 _EVIDENCE_PIECES = 2000
+_CUT_SHORT = ("unexpected end of data", "incomplete multibyte sequence", "truncated data")
 _PIECE = 128
 _STRETCH = 512 * _PIECE
 
@@ -45,10 +48,19 @@ def _evidence(data: bytes) -> bytes:
     return b"".join(data[n : n + _PIECE] for n in (sorted({0, *starts}) if starts else ()))
 
 
+def wrong_kind(name: str, suffix: str | None) -> ReviewError:
+    if suffix in (None, ".bin"):
+        return ReviewError(_("{file} is neither text nor a workbook. Save it as XLSX or CSV.").format(file=name))
+    message = _(
+        "{file} is neither text nor a workbook: its content is that of a {suffix} file. Save it as XLSX or CSV."
+    )
+    return ReviewError(message.format(file=name, suffix=suffix))
+
+
 def as_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
-    found = encoding or chardet.detect(_evidence(data), include_encodings=("ascii", *ENCODINGS))["encoding"]
-    if found is None:
-        raise ReviewError(_("{file} is neither text nor a workbook. Save it as XLSX or CSV.").format(file=name))
+    guess = chardet.detect(b"" if encoding else _evidence(data), include_encodings=("ascii", *ENCODINGS))
+    if (found := encoding or guess["encoding"]) is None:
+        raise wrong_kind(name, mimetypes.guess_extension(guess["mime_type"] or ""))
     try:
         # Bit by bit, so that a large file neither stops other threads nor is held twice for nothing.
         texts = codecs.iterdecode((data[n : n + _STRETCH] for n in range(0, len(data), _STRETCH)), found)
@@ -60,13 +72,15 @@ def as_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
         message = _(
             "{file} cannot be read as {encoding} ({cause}). Choose its encoding (--encoding), or save it as UTF-8."
         )
+        if getattr(error, "reason", "") in _CUT_SHORT:
+            message = _("{file} ends in the middle of a character, so it is cut short. Save or download it again.")
         raise ReviewError(message.format(file=name, encoding=found, cause=error)) from error
 
 
 def read_delimited(name: str, text: str | bytes) -> Grid:
     """Bytes are UTF-8."""
     data = text.encode(errors="replace") if isinstance(text, str) else text
-    sample = _whole_lines(data).decode()
+    sample = _whole_lines(name, data).decode()
     if re.match(r"\s*<(!doctype|html|\?xml|table|head|meta)\b", sample, re.IGNORECASE):
         raise ReviewError(_("{file} is a web page or XML. Open it in Excel and save it as XLSX.").format(file=name))
     # Excel's `sep=;` line states the separator. Spaces separate only in .txt files.
@@ -89,8 +103,9 @@ def _dialect(sample: str, candidates: list[str]) -> tuple[str, bool]:
     return separator, not bare
 
 
-def _whole_lines(data: bytes) -> bytes:
+def _whole_lines(name: str, data: bytes) -> bytes:
     first_line = re.match(rb"[^\r\n]*", data)
+    limits.check(first_line.end() if first_line else 0, limits.CELL_BYTES, name, _("bytes in its first row"))
     size = max(_SAMPLE, 4 * first_line.end() if first_line else 0)
     return data if len(data) <= size else data[: max(data.rfind(b"\n", 0, size), data.rfind(b"\r", 0, size)) + 1]
 
@@ -101,7 +116,7 @@ def _split(name: str, data: bytes, sample: str, separator: str, quoted: bool) ->
         return list(csv.reader(io.StringIO(part, newline=""), delimiter=separator, quotechar='"' if quoted else None))
 
     width = Counter([len(row) for row in rows_of(sample) if row] or [1]).most_common(1)[0][0]
-    limits.check(width, limits.COLUMNS, name, _("columns"))
+    _check_size(name, data, width)
     # A row of the wrong length is set aside and put back afterwards, because Arrow cannot pad one.
     uneven: dict[int, list[str]] = {}
 
@@ -134,15 +149,36 @@ def _split(name: str, data: bytes, sample: str, separator: str, quoted: bool) ->
             parts.append(blanks_as_null(cast(pl.DataFrame, pl.from_arrow(batch))))
             progress.report(_("Reading {file}").format(file=name), min(len(parts) * limits.CELL_BYTES / len(data), 1))
     except pa.ArrowInvalid as error:
-        raise _unclosed_quote(name, sum(map(len, parts)) + len(uneven) + 1, near=True) from error
+        message = _(
+            "{file}, from row {row} on: a row is longer than the limit of {limit:,} bytes, or a quotation mark "
+            '(") opens a cell and is never closed. Shorten the row, or close the cell.'
+        )
+        row = sum(map(len, parts)) + len(uneven) + 1
+        raise ReviewError(message.format(file=name, row=row, limit=limits.CELL_BYTES)) from error
     cells = pl.concat(parts) if parts else pl.DataFrame(schema=dict.fromkeys(names, pl.String))
     cells = _with_rows(name, cells, uneven) if uneven else cells
     # A cell whose quote is never closed runs to the very end of the file.
     last = next(filter(None, reversed(cells.row(-1))), "") if cells.height else ""
     opened = b'"' + last.replace('"', '""').rstrip("\r\n").encode()
     if quoted and last and data.endswith(opened, 0, _text_end(data)) and not data.endswith(b'"', 0, _text_end(data)):
-        raise _unclosed_quote(name, cells.height, near=False)
+        message = _(
+            '{file}, row {row}: a quotation mark (") opens a cell and is never closed, or the file is cut short. '
+            "Close it, or save the sheet as XLSX."
+        )
+        raise ReviewError(message.format(file=name, row=cells.height))
     return cells
+
+
+def _check_size(name: str, data: bytes, width: int) -> None:
+    """Before any cell is made, since an empty line takes one byte in the file and a whole row in memory."""
+    if len(data) * width > limits.CELLS or len(data) > limits.ROWS:
+        line_end = 10 if b"\n" in data else 13
+        blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // (4 * _STRETCH) + 1)
+        rows = sum(int(np.count_nonzero(block == line_end)) for block in blocks)
+        if rows * width > limits.CELLS or rows > limits.ROWS:
+            inside_cells = sum(quoted[0].count(line_end) for quoted in re.finditer(rb'"[^"]*"', data))
+            limits.check_table(rows - inside_cells, width, name)
+    limits.check(width, limits.COLUMNS, name, _("columns"))
 
 
 def _one_ahead(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -161,7 +197,7 @@ def _text_end(data: bytes) -> int:
 
 def _with_rows(name: str, cells: pl.DataFrame, rows: dict[int, list[str]]) -> pl.DataFrame:
     height, width = cells.height + len(rows), max(map(len, rows.values()))
-    limits.check(height * width, limits.CELLS, name, _("cells"))
+    limits.check_table(height, width, name)
     numbered = cells.head(3).to_series().to_list() == ["1", "2", "3"]
     if list(rows) == [0] and width == cells.width - 1 and numbered and cells[:, -1].count():
         # R's write.table numbers the rows and gives that column no header.
@@ -170,13 +206,3 @@ def _with_rows(name: str, cells: pl.DataFrame, rows: dict[int, list[str]]) -> pl
     every_row = pl.int_range(height, eager=True)
     regular = cells.with_columns(row=every_row.filter(~every_row.is_in(list(rows))))
     return pl.concat([regular, extra], how="diagonal").sort("row").drop("row")
-
-
-def _unclosed_quote(name: str, row: int, near: bool) -> ReviewError:
-    place = (_("{file}, from row {row} on") if near else _("{file}, row {row}")).format(file=name, row=row)
-    return ReviewError(
-        _(
-            '{place}: a quotation mark (") opens a cell and is never closed, or the file is cut short. '
-            "Close it, or save the sheet as XLSX."
-        ).format(place=place)
-    )
