@@ -39,7 +39,7 @@ class Opener(QObject):
     def choose_files(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (*SOURCE_SUFFIXES, PROJECT_SUFFIX))
         kinds = f"{_('Ratings and projects')} ({patterns});;{_('All files')} (*)"
-        if names := QFileDialog.getOpenFileNames(self._window, _("Open"), self._preferences.folder, kinds)[0]:
+        if names := QFileDialog.getOpenFileNames(self._window, _("Open a file"), self._preferences.folder, kinds)[0]:
             self.open([Path(name) for name in names])
 
     def choose_folder(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded, number
+from review_app.review.matching import found_as_numbers
 from review_app.review.standing import Standing
 
 _OTHER_COLUMNS = (
@@ -95,9 +96,12 @@ def _located(cells: pl.DataFrame, names: list[str], column: str, items: Items) -
         return pl.nth(names.index(name) + 1) if name in names else pl.lit(None, pl.String)
 
     exact, plain = (
-        items.find(cells.select(key).to_series()) for key in (under("item"), unguarded(under("item")).str.strip_chars())
+        cells.select(key).to_series() for key in (under("item"), unguarded(under("item")).str.strip_chars())
     )
-    position = np.where(exact >= 0, exact, plain)
+    position = items.find(exact)
+    for find in items.find, partial(found_as_numbers, items):
+        if (position < 0).any():
+            position = np.where(position >= 0, position, find(plain))
     others = [name for name in items.text_columns if folded(name) not in ("item", *_OTHER_COLUMNS)]
     differs = [
         _letters(under(folded(name))) != _letters(pl.lit(items.columns[name].gather(position))) for name in others
@@ -145,7 +149,7 @@ def _matched(
             if is_gap and not (row["comment"] or row["reason"] or row["status"] == "excluded"):
                 continue
             if row["position"] < 0:
-                message = _("There is no item “{key}”. A spreadsheet may have changed it, as 007 to 7.")
+                message = _("There is no item “{key}”. A spreadsheet may have changed it, as it does with dates.")
                 raise ReviewError(message.format(key=row["item"] or ""))
             if row["other_text"]:
                 message = _(

@@ -1,7 +1,7 @@
 """Which item of a newer source is which of the older one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -63,6 +63,12 @@ def _match(earlier: Ints, old_keys: pl.Series, new_keys: pl.Series, only_unique:
 
 def _as_number(keys: pl.Series) -> pl.Series:
     return keys.str.extract(r"^0*(\d+)$")
+
+
+def found_as_numbers(items: Items, keys: pl.Series) -> Ints:
+    """The one item whose key is the same number, as 007 is for the 7 that Excel saves; or -1."""
+    numbers = _as_number(items.keys)
+    return replace(items, keys=numbers.set(numbers.is_duplicated(), None)).find(_as_number(keys))
 
 
 def match_items(old: Version, new: Version, same_rows: bool) -> Matching:

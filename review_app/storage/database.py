@@ -60,6 +60,10 @@ def check_kind(db: sqlite3.Connection, path: Path) -> None:
         raise damaged(path, _("its tables are not those of a project"))
 
 
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _obstacle(error: Exception) -> str | None:
     """What is in the way, where that is not the file's content."""
     return {
@@ -68,14 +72,18 @@ def _obstacle(error: Exception) -> str | None:
         sqlite3.SQLITE_READONLY: _("it or its folder is read-only"),
         sqlite3.SQLITE_CANTOPEN: _("the system denies access to it or its folder"),
         sqlite3.SQLITE_IOERR: _("the disk is full, disconnected or failing"),
-    }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    }.get(_code(error))
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     try:
         yield
+    except UnusableProject as error:
+        raise replaced(path) from error
     except (sqlite3.Error, UnicodeError) as error:
+        if _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise replaced(path) from error
         message = _("{path} could not be written: {cause}. Use Save As to keep your work in another place.")
         raise NotSaved(message.format(path=path, cause=_obstacle(error) or error)) from error
 
@@ -91,6 +99,11 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         if obstacle := _obstacle(error):
             raise ReviewError(_("{path} cannot be opened: {cause}.").format(path=path, cause=obstacle)) from error
         raise damaged(path, error) from error
+
+
+def replaced(path: Path) -> NotSaved:
+    message = _("{path} was damaged or replaced, so no step can be saved. Use Save As to keep your work.")
+    return NotSaved(message.format(path=path))
 
 
 def damaged(path: Path, cause: object) -> DamagedProject:

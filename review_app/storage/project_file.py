@@ -16,7 +16,7 @@ from review_app.model.i18n import _
 from review_app.model.steps import Step
 from review_app.storage import rows
 from review_app.storage.atomic import replacing
-from review_app.storage.database import FORMAT_VERSION, SCHEMA, check_kind, connect, reading, writing
+from review_app.storage.database import FORMAT_VERSION, SCHEMA, check_kind, connect, reading, replaced, writing
 from review_app.storage.rows import Blobs
 
 
@@ -70,7 +70,7 @@ class ProjectFile:
         except NotSaved as error:
             return error
         except UnusableProject:
-            return self._replaced()
+            return replaced(self.path)
         except ReviewError as error:
             return NotSaved(str(error))
         return None
@@ -83,10 +83,7 @@ class ProjectFile:
                 # EXTRA also flushes the journal's removal, which is the moment of commit.
                 db.execute("PRAGMA synchronous = EXTRA")
                 db.execute("BEGIN IMMEDIATE")
-                try:
-                    check_kind(db, self.path)
-                except UnusableProject as error:
-                    raise self._replaced() from error
+                check_kind(db, self.path)
                 self._require_token(db)
                 renewed = self._add(db, versions, [step])
             self._token, self._checksum = renewed
@@ -112,7 +109,3 @@ class ProjectFile:
                 "Open the project again to see those changes, or use Save As to keep this copy."
             )
             raise ChangedElsewhere(message.format(path=self.path))
-
-    def _replaced(self) -> NotSaved:
-        message = _("{path} was damaged or replaced, so no step can be saved. Use Save As to keep your work.")
-        return NotSaved(message.format(path=self.path))

@@ -1,9 +1,4 @@
-import os
 import shutil
-import sqlite3
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +6,8 @@ import pytest
 
 from review_app import Review, ReviewError
 from review_app.model.errors import NotSaved, SourceChanged
-from tests.support import CLEAN, write_csv
+from tests.storage.hardships import run_sql
+from tests.support import CLEAN
 
 
 @pytest.fixture
@@ -109,21 +105,15 @@ def test_save_as_rescues_a_project_that_was_removed(source, tmp_path):
     assert list(Review.open(tmp_path / "rescued.review").labels().query("status == 'decided'")["item"]) == ["006"]
 
 
-def _run_sql(path, statement):
-    db = sqlite3.connect(path)
-    db.executescript(statement)
-    db.close()
-
-
 @pytest.mark.parametrize(
     ("harm", "cause"),
     [
         (lambda path: path.write_bytes(path.read_bytes()[:6000]), "damaged"),
         (lambda path: path.write_text("id,label"), "damaged"),
         (lambda path: path.write_bytes(b""), "not an Annotation Review project"),
-        (lambda path: _run_sql(path, "PRAGMA user_version = 99"), "newer version"),
-        (lambda path: _run_sql(path, "UPDATE blobs SET data = zeroblob(50) WHERE name = 'items'"), "checksum"),
-        (lambda path: _run_sql(path, "DELETE FROM steps"), "damaged"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer version"),
+        (lambda path: run_sql(path, "UPDATE blobs SET data = zeroblob(50) WHERE name = 'items'"), "checksum"),
+        (lambda path: run_sql(path, "DELETE FROM steps"), "damaged"),
     ],
 )
 def test_a_project_that_cannot_be_read_is_refused_untouched(source, tmp_path, harm, cause):
@@ -134,30 +124,3 @@ def test_a_project_that_cannot_be_read_is_refused_untouched(source, tmp_path, ha
     with pytest.raises(ReviewError, match=cause):
         Review.open(path)
     assert path.read_bytes() == before
-
-
-_DECIDES_FOR_EVER = """
-import sys
-from review_app import Review
-review = Review.open(sys.argv[1])
-for item in review.queue()["item"]:
-    review.decide(item, "b")
-    print(item, flush=True)
-"""
-
-
-@pytest.mark.parametrize("moment", [0, 0.013, 0.05])
-def test_a_killed_process_loses_no_confirmed_step(tmp_path, moment):
-    source = write_csv(tmp_path / "r.csv", [["id", "rater1", "rater2"], *([n, "a", "b"] for n in range(20_000))])
-    Review.open(source).save(tmp_path / "p.review")
-    command = [sys.executable, "-c", _DECIDES_FOR_EVER, tmp_path / "p.review"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ) as process:
-        confirmed = [process.stdout.readline() for _ in range(5)]
-        time.sleep(moment)
-        process.kill()
-        confirmed = {line.strip() for line in confirmed + process.stdout.readlines()}
-    review = Review.open(tmp_path / "p.review")
-    decided = set(review.labels().query("status == 'decided'")["item"])
-    assert confirmed <= decided
-    assert len(decided - confirmed) <= 1
-    review.decide("19999", "a")

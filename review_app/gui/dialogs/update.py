@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from review_app.gui.dialogs.dialog import Dialog
-from review_app.gui.messages import without_options
 from review_app.gui.session import Session
 from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import button, label
+from review_app.model.advice import without_options
 from review_app.model.i18n import _
 from review_app.review.update import Update
 
