@@ -64,10 +64,12 @@ def _charts(summary: pl.DataFrame) -> Sheet:
     ranked = _named_by_question(summary, "rater").sort(pl.int_range(pl.len()).over("question"), maintain_order=True)
     part = " " + _("(the {n} ranked lowest)").format(n=_MOST_CHARTED) if summary.height > _MOST_CHARTED else ""
     charts = [
-        {"type": "column", "series": [name], "categories": "rater", "title": title + part}
+        {"type": "column", "series": [name, "baseline"], "categories": "rater", "title": title + part}
         for name, title in titles.items()
     ]
-    return _sheet("Charts", ranked.head(_MOST_CHARTED).select("rater", *titles), *charts)
+    # Without a series of zeros the axis starts near the lowest bar, and makes the least difference look large.
+    table = ranked.head(_MOST_CHARTED).select("rater", *titles, baseline=0)
+    return _sheet("Charts", table, *charts)
 
 
 def write_rater_workbook(tables: RaterTables, target: Path) -> None:
