@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -17,6 +17,9 @@ from review_app.exporting.workbook import column_width, refuse_overflow
 from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
+
+if TYPE_CHECKING:
+    from review_app.exporting.workbook_masking import Disguise
 
 SUFFIXES = (".xlsx", ".xlsm")
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -31,8 +34,8 @@ class Addition:
     table: pl.DataFrame
 
 
-def losses(workbook: bytes) -> list[str]:
-    """What a copy would lack."""
+def losses(workbook: bytes, macros: bool, masked: bool) -> list[str]:
+    """What a copy would lack. `masked` is a copy with pseudonyms, which drops all that could hide a name."""
     by_part = {
         r"xl/charts/": _("the formatting of charts"),
         r"xl/(media|richData)/": _("pictures"),
@@ -51,6 +54,19 @@ def losses(workbook: bytes) -> list[str]:
         rb"<x14:conditionalFormatting": _("the newer kinds of conditional formatting"),
         rb"<(\w+:)?f[ >]": _("the stored results of formulas (Excel works them out again once editing is enabled)"),
     }
+    if not macros:
+        by_part[r"xl/vbaProject"] = _("macros")
+    if masked:
+        by_part |= {
+            r"xl/pivot": _("pivot tables (they become plain cells)"),
+            r"xl/externalLinks/": _("links to other workbooks (their results stay)"),
+            r"xl/comments\d|xl/comments/": _("the authors of notes"),
+            r"docProps/custom": _("custom document properties"),
+        }
+        by_content |= {
+            rb"<(\w+:)?scenario ": _("scenarios"),
+            rb"<(\w+:)?hyperlink [^>]*:id=": _("links to files, to e-mail addresses or with a rater's name"),
+        }
     with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
         names = archive.namelist()
         found = [loss for pattern, loss in by_part.items() if any(re.match(pattern, name) for name in names)]
@@ -107,20 +123,33 @@ def _add(sheet: Any, addition: Addition) -> list[str]:
 
 
 def write_copy(
-    workbook: bytes, additions: Sequence[Addition], meanings: Mapping[str, str], target: Path, macros: bool
+    workbook: bytes,
+    additions: Sequence[Addition],
+    meanings: Mapping[str, str],
+    target: Path,
+    macros: bool,
+    disguise: "Disguise | None",
 ) -> None:
     """A last sheet lists the added columns with their `meanings`."""
     import openpyxl
     from openpyxl.styles import Font
 
-    with warnings.catch_warnings():
-        # They are about what `losses` has already said.
-        warnings.simplefilter("ignore", UserWarning)
-        book = openpyxl.load_workbook(_Cancellable(workbook), keep_vba=macros, rich_text=True)
+    from review_app.exporting.workbook_masking import Masking
+
+    def load(**options: bool) -> Any:
+        with warnings.catch_warnings():
+            # They are about what `losses` has already said.
+            warnings.simplefilter("ignore", UserWarning)
+            return openpyxl.load_workbook(_Cancellable(workbook), **options)
+
+    book = load(keep_vba=macros, rich_text=True)
+    sheets = [book[addition.sheet] for addition in additions]
+    if disguise:
+        Masking(book, disguise, lambda: load(data_only=True)).apply()
     legend = [("sheet", "column", "added_column", "meaning")]
-    for addition in additions:
-        columns = zip(_add(book[addition.sheet], addition), addition.table.columns, strict=True)
-        legend += [(addition.sheet, letter, name, meanings[name]) for letter, name in columns]
+    for sheet, addition in zip(sheets, additions, strict=True):
+        columns = zip(_add(sheet, addition), addition.table.columns, strict=True)
+        legend += [(sheet.title, letter, name, meanings[name]) for letter, name in columns]
     about = book.create_sheet("Added columns")
     for row, texts in enumerate(legend, 1):
         for column, text in enumerate(texts, 1):

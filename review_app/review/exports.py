@@ -16,7 +16,7 @@ from review_app.review.outputs.material import Material
 from review_app.review.outputs.plan import FEEDBACK_FORMATS, FOLDER, OUTPUTS
 from review_app.review.outputs.plan import ExportPlan as ExportPlan
 from review_app.review.outputs.pseudonyms import Masker, name_finder
-from review_app.review.outputs.source_copy import copy_losses, source_workbook
+from review_app.review.outputs.source_copy import copy_losses, copy_suffixes
 from review_app.review.outputs.writer import Writer
 from review_app.review.project import Project
 from review_app.review.queue_table import Wanted, queue_table
@@ -70,24 +70,16 @@ def checked_targets(plan: ExportPlan, project: Project) -> tuple[Path, ...]:
                 "quality report (--report)."
             )
         )
-    if len({path.resolve() for path in targets.values()}) < len(targets):
+    # Windows and macOS tell no two names apart by case.
+    if len({str(path.resolve()).casefold() for path in targets.values()}) < len(targets):
         raise ReviewError(_("Each export needs a file of its own."))
     resolution(plan.resolve)
     if plan.feedback_format not in FEEDBACK_FORMATS:
         raise ReviewError(_("Feedback sheets are written as html or xlsx."))
     if plan.pseudonym_key and not plan.pseudonyms:
         raise ReviewError(_("The list of pseudonyms goes with an export that uses them (--pseudonyms)."))
-    if plan.workbook_copy and plan.pseudonyms:
-        raise ReviewError(
-            _(
-                "A copy of your workbook keeps all that is in it, the raters' names too. Export it without "
-                "pseudonyms, or export the labels instead."
-            )
-        )
     for name, path in targets.items():
-        suffixes = (
-            (Path(source_workbook(project.version).path).suffix.lower(),) if name == "workbook_copy" else OUTPUTS[name]
-        )
+        suffixes = copy_suffixes(project.version, plan.pseudonyms) if name == "workbook_copy" else OUTPUTS[name]
         if suffixes != FOLDER:
             check_target(path, suffixes, project.version.sources, project.file.path if project.file else None)
     return tuple(targets.values())
@@ -99,24 +91,30 @@ def _unclear_names(material: Material, plan: ExportPlan) -> tuple[str, ...]:
         if plan.pseudonyms or plan.feedback
         else False
     )
-    return tuple(name_finder(material).unclear) if has_notes else ()
+    return tuple(name_finder(material).unclear) if has_notes or (plan.pseudonyms and plan.workbook_copy) else ()
+
+
+def losses_of(project: Project, standings: Sequence[Standing], plan: ExportPlan) -> str:
+    """What the lead must accept before the export is written; empty if nothing."""
+    material = Material.of(project, standings) if plan.pseudonyms else None
+    return copy_losses(project, plan.workbook_copy, material) if plan.workbook_copy else ""
 
 
 def export(project: Project, standings: Sequence[Standing], plan: ExportPlan) -> Exported:
     files = checked_targets(plan, project)
-    if plan.workbook_copy and not plan.accept_losses and (losses := copy_losses(project)):
+    if not plan.accept_losses and (losses := losses_of(project, standings, plan)):
         raise ReviewError(losses + " " + _("If that is acceptable, say so (--accept-losses)."))
     material = Material.of(project, standings)
     unclear = _unclear_names(material, plan)
     plan = replace(plan, by=standings[0].counter.column_named(plan.by)) if plan.by else plan
-    if plan.pseudonyms:
-        masker = Masker(material)
+    masker = Masker(material) if plan.pseudonyms else None
+    if masker:
         title, guideline, sampling, by = (
             words and masker.text(words) for words in (plan.title, plan.guideline, plan.sampling, plan.by)
         )
         material, plan = masker.masked(), replace(plan, title=title, guideline=guideline, sampling=sampling, by=by)
     with ExitStack() as drafts:
-        writer = Writer(project, material, plan, drafts)
+        writer = Writer(project, material, plan, drafts, masker)
         for name, target in plan.targets.items():
             getattr(writer, name)(target)
             progress.report(_("Writing"))

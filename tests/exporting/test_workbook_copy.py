@@ -83,8 +83,6 @@ def test_a_copy_that_would_mislead_is_refused(tmp_path, rows):
     review = Review.open(source)
     with pytest.raises(ReviewError, match="never replaces"):
         review.export(workbook_copy=source)
-    with pytest.raises(ReviewError, match="without pseudonyms"):
-        review.export(workbook_copy=target, pseudonyms=True)
     with pytest.raises(ReviewError, match=r"one \.xlsx"):
         Review.open(CLEAN).export(workbook_copy=target)
     styled(source, [rows[0], *rows[:0:-1]])

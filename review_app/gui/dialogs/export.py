@@ -17,8 +17,7 @@ from review_app.model.i18n import _, ngettext
 from review_app.model.resources import data_folder
 from review_app.model.steps import UNSETTLED
 from review_app.model.view import ALL_RATINGS
-from review_app.review.exports import Exported, ExportPlan, checked_targets, export
-from review_app.review.outputs.source_copy import copy_losses
+from review_app.review.exports import Exported, ExportPlan, checked_targets, export, losses_of
 from review_app.review.standing import Standing, among
 
 
@@ -112,11 +111,11 @@ class ExportDialog(Dialog):
             self.move(self.x(), max(self.y() - overhang - 24, 0))
 
     def confirm(self) -> None:
-        plan, project = self.form.plan(), self._session.review.project
+        plan, project, standings = self.form.plan(), self._session.review.project, self._standings()
 
         def questions() -> list[str]:
             existing = [path.name for path in checked_targets(plan, project) if _would_replace(path)]
-            losses = copy_losses(project) if plan.workbook_copy else ""
+            losses = losses_of(project, standings, plan)
             return [losses, _("Replace {files}?").format(files=_(" and ").join(existing)) if existing else ""]
 
         def ask(texts: list[str]) -> None:

@@ -13,7 +13,7 @@ from review_app.model.i18n import _
 from review_app.model.version import Version
 from review_app.review.grouping import groupable_columns
 from review_app.review.outputs.plan import FEEDBACK_FORMATS, FOLDER, OUTPUTS, ExportPlan
-from review_app.review.outputs.source_copy import source_workbook
+from review_app.review.outputs.source_copy import copy_suffixes
 
 _COMMON = ("labels", "training_data", "rater_report", "report", "feedback")
 
@@ -61,12 +61,12 @@ class ExportForm:
     def __init__(self, version: Version, stem: Path, changed: Callable[[], object]) -> None:
         self._changed, self._stem = changed, stem
         try:
-            copy_suffix = Path(source_workbook(version).path).suffix.lower()
+            copies = copy_suffixes(version, pseudonyms=False)
         except ReviewError:
-            copy_suffix = ""
+            copies = ()
         suffixes = OUTPUTS | {
             "feedback": tuple(f".{name}" for name in FEEDBACK_FORMATS),
-            "workbook_copy": (copy_suffix or ".xlsx",),
+            "workbook_copy": copies or (".xlsx",),
         }
         self.rows = {
             name: OutputRow(
@@ -106,14 +106,14 @@ class ExportForm:
         }
         offer(self.open_items, ways)
         self.common, self.more = self._laid_out()
-        if not copy_suffix:
+        if not copies:
             self.rows["workbook_copy"].rule_out(_("Needs one .xlsx source with items in rows"))
         if all(question.ratings.rater is None for question in version.dataset.questions):
             for name in ("rater_report", "feedback", "pseudonym_key"):
                 self.rows[name].rule_out(_("The source does not say who rated"))
             for name in ("rater_votes", "pseudonyms"):
                 self.switches[name].setEnabled(False)
-        self.switches["pseudonyms"].toggled.connect(self._follow)
+        self.switches["pseudonyms"].toggled.connect(self._follow_pseudonyms)
 
     def _laid_out(self) -> tuple[QGridLayout, QTabWidget]:
         common, rare, words, tabs = QGridLayout(), QGridLayout(), QFormLayout(), QTabWidget()
@@ -134,6 +134,11 @@ class ExportForm:
         )
         tabs.addTab(holding(_page(words)), _("Quality report"))
         return common, tabs
+
+    def _follow_pseudonyms(self, masked: bool) -> None:
+        if masked:
+            self.rows["workbook_copy"].set_format(".xlsx")
+        self._follow()
 
     def _follow(self) -> None:
         key, masked = self.rows["pseudonym_key"].wanted, self.switches["pseudonyms"].isChecked()

@@ -15,7 +15,7 @@ class OutputRow:
     ) -> None:
         names = {
             ".xlsx": "Excel",
-            ".xlsm": "Excel",
+            ".xlsm": _("With macros"),
             ".csv": "CSV",
             ".jsonl": "JSON Lines",
             ".parquet": "Parquet",

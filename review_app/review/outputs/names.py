@@ -1,7 +1,6 @@
 """Finding raters' names in free text, without taking every `1` or `A` for one."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePosixPath
 
@@ -11,6 +10,7 @@ from review_app.model import progress
 from review_app.model.i18n import _, shortened
 from review_app.model.spelling import folded_name, number
 from review_app.model.version import Version
+from review_app.review.outputs.rater_details import ROLES, heads_people, rater_details
 
 Rename = Callable[[str], str]
 """From a rater's name to what stands for it. The empty name is a first name that several raters share."""
@@ -19,20 +19,9 @@ Rename = Callable[[str], str]
 _LETTER = r"[^\W_\u3040-\u9fff\uac00-\ud7af]"
 _EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
 _GAP = r"[\s_.-]"
-_ROLES = (
-    "rater",
-    "annotator",
-    "coder",
-    "worker",
-    "labeller",
-    "labeler",
-    "judge",
-    "reviewer",
-    "标注员",
-    "标注者",
-    "评分员",
-)
-_ROLE = "|".join(_ROLES)
+_ROLE = "|".join(ROLES)
+_JOINT = r"(?:(?<=[a-z])(?=[A-Z])|(?<=[a-zA-Z])(?=\d))"
+"""Within `tblZelda` or `zelda2`."""
 _DEEDS = r"['’]s\b|\s(?:said|chose|thinks|thought|missed|misread|voted|agrees|disagrees)\b|\s?(?:认为|说|选|标)"
 _EVERYDAY = re.compile("a[mnst]|b[ey]|do|[hmw]e|i[fnst]|my|[nst]o|o[fknr]|u[ps]|will|may|mark|the|and|can|lead|expert")
 
@@ -47,17 +36,17 @@ def _any_of(names: Iterable[str], loosely: bool = False) -> str:
     return "(?:" + ("|".join(f"{_GAP}?".join(map(re.escape, own)) for own in words) or "(?!)") + ")"
 
 
-def _parts(people: list[str]) -> dict[str, str]:
-    """First names, surnames and what comes before the @ of an address."""
-    pieces = {name: name.split("@")[:1] if "@" in name else name.split() for name in people}
-    words = {name: {*own, *(re.split("[._]", own[0]) if "@" in name else ())} for name, own in pieces.items()}
-    uses = Counter(word.lower() for own in words.values() for word in own)
-    return {
-        word: name if uses[word.lower()] == 1 else ""
-        for name, own in words.items()
-        for word in own
-        if len(word) > 1 and word[0].isalpha() and word.lower() not in _ROLES
-    }
+def _parts(names: Mapping[str, str]) -> dict[str, str]:
+    """First names, surnames and what comes before the @ of an address, with whose each is."""
+    owners: dict[str, set[str]] = {}
+    words = []
+    for name, rater in names.items():
+        pieces = name.split("@")[:1] if "@" in name else name.split()
+        for word in (*pieces, *(re.split("[._]", pieces[0]) if "@" in name else ())):
+            if len(word) > 1 and word[0].isalpha() and word.lower() not in ROLES:
+                owners.setdefault(word.lower(), set()).add(rater)
+                words.append(word)
+    return {word: min(own) if len(own := owners[word.lower()]) == 1 else "" for word in words}
 
 
 def _own_files(version: Version) -> dict[str, tuple[str, str]]:
@@ -81,7 +70,11 @@ class NameFinder:
     def __init__(self, people: list[str], labels: Iterable[str], version: Version) -> None:
         self._labels = {_key(label) for label in labels}
         typos = {typo: name for typo, name in version.mapping.rater_corrections.items() if name in people}
-        forms = _parts(people) | typos | {shortened(name): name for name in people} | {name: name for name in people}
+        self.details = rater_details(version, people)
+        aliases = {c.strip(): rater for d in self.details if d.are_names for c, rater in d.owners.items() if c.strip()}
+        names = aliases | {name: name for name in people}
+        forms = _parts(names) | typos | {shortened(name): name for name in people} | names
+        self._whole = {folded_name(form): rater for form, rater in (typos | names).items()}
         self._exact: Mapping[str, str] = forms
         self._files = _own_files(version)
         unclear = [form for form in forms if self._is_unclear(form)]
@@ -89,16 +82,18 @@ class NameFinder:
         self.unclear = [name for name in people if name in unclear]
         self._owner = {_key(form): name for form, name in forms.items()}
         telling = [form for form in [*forms, *self._files] if not (form in unclear and form.isdigit())]
-        self._clues = list({*_ROLES, "@", "“", *(max(re.split(_GAP, form.lower()), key=len) for form in telling)})
+        self._clues = list({*ROLES, "@", "“", *(max(re.split(_GAP, form.lower()), key=len) for form in telling)})
         """A text with none of these has no name, which spares most cells of a large column the pattern."""
         short, unlabelled = _any_of(unclear), [form for form in unclear if _key(form) not in self._labels]
         self._short = re.compile(rf"{_EDGE}{short}{_EDGE}(?![.,]\d)")
         one, words = self._short.pattern, [form for form in unlabelled if form.isalpha()]
+        long = _any_of((form for form in clear if len(form) > 3 and form.isalpha()), loosely=True)
         self._pattern = re.compile(
             rf"{_EDGE}(?P<file>{_any_of(self._files)})"
             rf"|{_EDGE}(?P<name>(?i:{_any_of(clear, loosely=True)})"
             rf"|{_any_of(word.capitalize() for word in words if len(word) > 2)}"
             rf"|{_any_of(words)}(?={_DEEDS})|(?<=“){_any_of(unlabelled)}(?=”)){_EDGE}"
+            rf"|(?:{_EDGE}|{_JOINT})(?P<joined>(?i:{long}))(?:{_EDGE}|{_JOINT})"
             rf"|(?:{_EDGE}(?i:(?:{_ROLE})s?)[\s_#-]*|(?<!\w)@)(?P<list>{one}(?:(?:, | and | & |/|、|和){one})*)"
         )
 
@@ -106,6 +101,10 @@ class NameFinder:
         key = _key(name)
         is_number = number(name) is not None and len(key) < 6
         return len(key) < 2 or is_number or key in self._labels or bool(_EVERYDAY.fullmatch(key))
+
+    def owner(self, text: str) -> str:
+        """The rater whose name the whole text is, unless it is a label too."""
+        return "" if _key(text) in self._labels else self._whole.get(folded_name(text), "")
 
     def replaced(self, text: str, rename: Rename, everywhere: bool = False) -> str:
         """`everywhere` is for text that is known to list raters."""
@@ -117,7 +116,7 @@ class NameFinder:
             if found["file"]:
                 rater, suffix = self._files[found["file"]]
                 return rename(self._owner.get(_key(rater), "")) + suffix
-            if name := found["name"]:
+            if name := found["name"] or found["joined"]:
                 return rename(self._exact.get(name) or self._owner.get(_key(name), ""))
             return shorts(found["list"] or found[0])
 
@@ -126,7 +125,7 @@ class NameFinder:
 
     def replaced_in(self, cells: pl.Series, rename: Rename, header: str = "") -> pl.Series:
         """Under a `header` such as `reviewer`, a cell that is just `1` is a name too."""
-        of_people = re.search(rf"(?i)(?:{_ROLE})s?(?:{_GAP}?(?:id|name))?$", header)
+        of_people = heads_people(header)
         suspects = (
             (cells if of_people else cells.filter(cells.str.to_lowercase().str.contains_any(self._clues)))
             .drop_nulls()

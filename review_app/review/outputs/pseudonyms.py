@@ -25,8 +25,9 @@ def name_finder(material: Material) -> NameFinder:
 
 def _numbered(material: Material) -> dict[str, str]:
     """Shuffled by the source's place, which no export shows, so that the numbers do not follow the alphabet."""
-    people, secret = material.people, material.version.batches[0].paths
-    pattern = _("Person {n}") if any(name.lower().startswith("rater") for name in people) else _("Rater {n}")
+    batch = material.version.batches[0]
+    people, secret = material.people, batch.origin or batch.paths
+    pattern = "Person {n}" if any(name.lower().startswith("rater") for name in people) else "Rater {n}"
     order = sorted(people, key=lambda name: hashlib.sha256(ascii((secret, name)).encode()).digest())
     return {name: pattern.format(n=str(n).zfill(len(str(len(order))))) for n, name in enumerate(order, 1)}
 
@@ -35,25 +36,40 @@ class Masker:
     def __init__(self, material: Material) -> None:
         self._material, self._names = material, _numbered(material)
         self.finder = name_finder(material)
+        self.details = self.finder.details
         self.text = cache(self._text)
         taken: set[str] = set()
         self.columns = {name: unused_name(self.text(name), taken) for name in material.version.dataset.items.columns}
 
-    def _name(self, name: str) -> str:
+    def name(self, name: str) -> str:
         return self._names.get(name, name) if name else _("a rater")
 
+    def detail(self, rater: str) -> str:
+        """What stands for an address or the like."""
+        return self.name(rater) if rater else _("(hidden)")
+
     def _text(self, text: str, everywhere: bool = False) -> str:
-        return self.finder.replaced(text, self._name, everywhere)
+        return self.finder.replaced(text, self.name, everywhere)
 
     def _person(self, name: str) -> str:
         return self._names.get(name) or self.text(name)
 
     def _cells(self, cells: pl.Series, header: str = "") -> pl.Series:
-        return self.finder.replaced_in(cells, self._name, header)
+        about = (detail for detail in self.details if header and detail.header == header and not detail.is_id)
+        stand_ins = {cell: self.detail(rater) for detail in about for cell, rater in detail.owners.items()}
+        masked = self.finder.replaced_in(cells, self.name, header)
+        if not stand_ins:
+            return masked
+        return cells.replace_strict(stand_ins, default=None, return_dtype=pl.String).fill_null(masked)
 
     def _question(self, question: Question) -> Question:
         if (reason := question.ratings.reason) is None:
             return question
+        # A reason is made of `header: cell` for each of its columns.
+        about = [(f"{d.header}: ", *pair) for d in self.details if not d.is_id for pair in d.owners.items()]
+        about.sort(key=lambda found: -len(found[1]))
+        if stand_ins := {header + cell: header + self.detail(rater) for header, cell, rater in about}:
+            reason = reason.str.replace_many(stand_ins, leftmost=True)
         return replace(question, ratings=replace(question.ratings, reason=self._cells(reason)))
 
     def _dataset(self, dataset: Dataset) -> Dataset:
@@ -62,13 +78,13 @@ class Masker:
         columns = {names[n]: c if n in items.text_columns else self._cells(c, n) for n, c in items.columns.items()}
         items = replace(
             items,
-            keys=self.finder.keys_replaced(items.keys, self._name),
+            keys=self.finder.keys_replaced(items.keys, self.name),
             columns=columns,
             text_columns=tuple(names[name] for name in items.text_columns),
             version_column=names.get(items.version_column or ""),
         )
         questions = tuple(map(self._question, dataset.questions))
-        return replace(dataset, items=items, raters=tuple(map(self._name, dataset.raters)), questions=questions)
+        return replace(dataset, items=items, raters=tuple(map(self.name, dataset.raters)), questions=questions)
 
     def _setup(self, setup: Setup) -> Setup:
         questions = {}
@@ -80,7 +96,7 @@ class Masker:
                 own, audit=audit, definitions={k: self.text(v) for k, v in own.definitions.items()}
             )
         left_out = {self._person(name): self.text(reason) for name, reason in setup.left_out.items()}
-        return replace(setup, questions=questions, left_out=left_out, models=tuple(map(self._name, setup.models)))
+        return replace(setup, questions=questions, left_out=left_out, models=tuple(map(self.name, setup.models)))
 
     def _stratum(self, by: str, name: str) -> str:
         return name if by == "label" else self._person(name) if by == "rater" else self._cells(pl.Series([name]), by)[0]

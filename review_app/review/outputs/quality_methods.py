@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from review_app.exporting.document import Block, Bullets, Cell, Heading, Table, Text
 from review_app.model.advice import without_advice
-from review_app.model.i18n import _, listed
+from review_app.model.i18n import _, clauses, listed
 from review_app.review.analysis import Analysis
 from review_app.review.audit import audit_result, error_text
 from review_app.review.findings import findings
@@ -41,7 +41,7 @@ def cleaning(material: Material) -> Iterator[Block]:
     ]
     rows += [
         (
-            f"{a.name}: " * several + "; ".join(changed),
+            f"{a.name}: " * several + clauses(changed),
             a.pooled.title,
             *(blocks.figure(found) if found else _("by version") for found in (a.unchanged, a.headline)),
         )
@@ -148,11 +148,9 @@ def _reliability(analysis: Analysis) -> Iterator[str]:
             if part is analysis
             else _("Under guideline {version}, before adjudication, {name} was {value} ({facts}).")
         )
-        yield text.format(
-            version=part.name, name=found.title, value=found.shown(found.value, 2), facts="; ".join(facts)
-        )
+        yield text.format(version=part.name, name=found.title, value=found.shown(found.value, 2), facts=clauses(facts))
     if changed := changes(analysis.standing):
-        yield _("This is after these changes: {changes}.").format(changes="; ".join(changed))
+        yield _("This is after these changes: {changes}.").format(changes=clauses(changed))
         if analysis.unchanged:
             yield _("On all ratings as collected: {figure}.").format(figure=analysis.unchanged)
 
@@ -174,7 +172,7 @@ def methods(outcome: Outcome, plan: ExportPlan) -> str:
         sentences.append(words if words.endswith((".", "。", "!", "?")) else words + ".")
     sentences += _reliability(analysis)
     if origins := [f"{phrase} ({items_text(ways[way])})" for way, phrase in phrases.items() if way in ways]:
-        sentences.append(_("Final labels came from {origins}.").format(origins=", ".join(origins)))
+        sentences.append(_("Final labels came from {origins}.").format(origins=phrases(origins)))
     for n, text in (
         (ways.get("excluded", 0), _("We excluded {items}.")),
         (outcome.open, _("We left {items} unresolved.")),

@@ -12,9 +12,12 @@ from review_app.importing.keys import identify
 from review_app.importing.parts import used_parts
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Source
-from review_app.model.i18n import _
+from review_app.model.i18n import _, clauses, listed
 from review_app.model.spelling import unused_name
 from review_app.model.version import Version
+from review_app.review.outputs.copy_disguise import CopyDisguise
+from review_app.review.outputs.material import Material
+from review_app.review.outputs.pseudonyms import Masker, name_finder
 from review_app.review.project import Project
 from review_app.review.standing import Standing
 
@@ -52,15 +55,33 @@ def _content(project: Project) -> bytes:
     raise ReviewError(message.format(path=source.path))
 
 
-def copy_losses(project: Project) -> str:
-    """What a copy would lose, as a sentence; empty if nothing."""
-    found = losses(_content(project))
+def copy_suffixes(version: Version, pseudonyms: bool) -> tuple[str, ...]:
+    """Macros cannot be searched for names, so a copy with pseudonyms has none."""
+    own = Path(source_workbook(version).path).suffix.lower()
+    return (".xlsx",) if pseudonyms or own == ".xlsx" else (own, ".xlsx")
+
+
+def _has_macros(target: Path) -> bool:
+    return target.suffix.lower() == ".xlsm"
+
+
+def copy_losses(project: Project, target: Path, material: Material | None) -> str:
+    """What a copy would lose, as a sentence; empty if nothing. `material` is given for one with pseudonyms."""
+    found = losses(_content(project), _has_macros(target), material is not None)
+    if material and (details := [d for d in name_finder(material).details if not d.is_id]):
+        headers = list(dict.fromkeys(detail.header or detail.grid.sheet for detail in details))
+        found.append(_("what it says about each rater ({columns})").format(columns=listed(headers)))
     text = _("The copy of the workbook would lose: {losses}. The workbook itself stays as it is.")
-    return text.format(losses="; ".join(found)) if found else ""
+    return text.format(losses=clauses(found)) if found else ""
 
 
 def write_source_copy(
-    project: Project, standings: Sequence[Standing], parts: Sequence[pl.DataFrame], target: Path
+    project: Project,
+    standings: Sequence[Standing],
+    parts: Sequence[pl.DataFrame],
+    draft: Path,
+    target: Path,
+    masker: Masker | None,
 ) -> None:
     version, source = project.version, Path(source_workbook(project.version).path)
     meanings = {
@@ -83,4 +104,5 @@ def write_source_copy(
         shape = table.mapping.shape
         header_row = shape.header_start + shape.header_rows if shape.header_rows else 0
         additions.append(Addition(table.table.grid.sheet, header_row, table.table.rows.tolist(), pl.DataFrame(columns)))
-    write_copy(_content(project), additions, legend, target, macros=source.suffix.lower() == ".xlsm")
+    disguise = CopyDisguise(version, source, masker) if masker else None
+    write_copy(_content(project), additions, legend, draft, _has_macros(target), disguise)

@@ -18,6 +18,7 @@ from review_app.review.outputs import labels
 from review_app.review.outputs.decision_log import decision_log
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.plan import ExportPlan
+from review_app.review.outputs.pseudonyms import Masker
 from review_app.review.outputs.source_copy import write_source_copy
 from review_app.review.project import Project
 from review_app.storage.atomic import replacing
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
 class Writer:
     """It has a method for each of `OUTPUTS`. The reports' modules are imported only when one is asked for."""
 
-    def __init__(self, project: Project, material: Material, plan: ExportPlan, drafts: ExitStack) -> None:
+    def __init__(
+        self, project: Project, material: Material, plan: ExportPlan, drafts: ExitStack, masker: Masker | None
+    ) -> None:
         self._project, self._material, self._plan, self._drafts = project, material, plan, drafts
-        self._standings = material.standings
+        self._standings, self._masker = material.standings, masker
         self.rows = self.open_items = self.guarded_cells = self.earlier_sheets = 0
 
     @cached_property
@@ -71,7 +74,7 @@ class Writer:
 
     def workbook_copy(self, target: Path) -> None:
         self._count_open()
-        write_source_copy(self._project, self._standings, self._parts, self._draft(target))
+        write_source_copy(self._project, self._standings, self._parts, self._draft(target), target, self._masker)
 
     def log(self, target: Path) -> None:
         self._table(decision_log(self._material), "Log", target)
