@@ -3,9 +3,14 @@
     python3 packaging/bootstrap.py [FILE...]      open the window (or run any `review-app` command)
     python3 packaging/bootstrap.py test [ARG...]  run the tests
     python3 packaging/bootstrap.py dev            only set up, with the development tools
+    python3 packaging/bootstrap.py bundle         build this system's bundle in `dist`
+    python3 packaging/bootstrap.py libraries      only install what Qt needs of Linux
 
 It needs nothing but Python 3.11 or later.
 """
+
+# So that an older Python gets as far as saying that it is too old.
+from __future__ import annotations
 
 import ctypes
 import hashlib
@@ -16,8 +21,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PACKAGING = ROOT / "packaging"
+PIP = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
 
 # What Qt's wheels expect of Linux, and its package on Debian or Ubuntu, Fedora, and Arch.
 LIBRARIES = {
@@ -64,18 +69,26 @@ def provide_system_libraries() -> None:
         run(*command)
 
 
-def provide_environment(lock: Path) -> None:
+def provide_environment(folder: Path, lock: Path, *project: str | Path) -> Path:
+    """Returns its Python. `project` is what to install besides the locked libraries."""
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     inputs = lock.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
-    stamp, wanted = ENVIRONMENT / f"{lock.stem}.installed", hashlib.sha256(inputs).hexdigest()
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
-        return
+    stamp, wanted = folder / f"{lock.stem}.installed", hashlib.sha256(inputs).hexdigest()
+    if python.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return python
     print("Setting up. This takes a minute or two, once.", flush=True)
-    if subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=False).returncode:
+    if subprocess.run([sys.executable, "-m", "venv", folder], check=False).returncode:
         sys.exit("Python's venv module is incomplete. On Debian or Ubuntu, run: sudo apt-get install -y python3-venv")
-    pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
-    run(*pip, "--requirement", lock)
-    run(*pip, "--editable", ROOT)
+    run(python, *PIP, "--requirement", lock, *project)
     stamp.write_text(wanted)
+    return python
+
+
+def build_bundle() -> None:
+    # In an environment of its own, so that no development tool gets into it.
+    python = provide_environment(ROOT / "build" / "environment", PACKAGING / "requirements-bundle.lock")
+    run(python, *PIP, "--force-reinstall", ROOT)
+    run(python, "-I", PACKAGING / "bundle" / "build.py")
 
 
 def main(arguments: list[str]) -> int:
@@ -84,12 +97,15 @@ def main(arguments: list[str]) -> int:
     mode = arguments[0] if arguments else ""
     if sys.platform == "linux":
         provide_system_libraries()
-    provide_environment(
-        ROOT / "packaging" / ("requirements-dev.lock" if mode in ("test", "dev") else "requirements.lock")
-    )
+    if mode == "bundle":
+        build_bundle()
+    if mode in ("bundle", "libraries"):
+        return 0
+    lock = PACKAGING / ("requirements-dev.lock" if mode in ("test", "dev") else "requirements.lock")
+    python = provide_environment(ROOT / ".venv", lock, "--editable", ROOT)
     if mode == "test":
-        return subprocess.run([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT, check=False).returncode
-    return 0 if mode == "dev" else subprocess.run([PYTHON, "-m", "review_app", *arguments], check=False).returncode
+        return subprocess.run([python, "-m", "pytest", *arguments[1:]], cwd=ROOT, check=False).returncode
+    return 0 if mode == "dev" else subprocess.run([python, "-m", "review_app", *arguments], check=False).returncode
 
 
 if __name__ == "__main__":
