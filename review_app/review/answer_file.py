@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache, partial
 from pathlib import Path
 
@@ -16,9 +15,10 @@ from review_app.model.dataset import Items
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _, listed
-from review_app.model.spelling import folded, number
+from review_app.model.spelling import folded
 from review_app.review.matching import found_as_numbers
 from review_app.review.standing import Standing
+from review_app.review.typed_answers import check_fits, chosen_label
 
 _OTHER_COLUMNS = (
     "question",
@@ -54,27 +54,6 @@ class AnswerSheet:
     """The one that holds the labels, which tells what kind of sheet it is."""
     answers: list[Answer]
     problems: list[str]
-
-
-def chosen_label(standing: Standing, typed: str, allow_new: bool) -> str:
-    """The label that the text means. One that nobody has used is taken only where a new one is allowed."""
-    added = {folded(label): label for label in standing.labels[len(standing.votes.labels) :]}
-    if known := standing.counted.known(typed) or added.get(folded(typed)):
-        return known
-    if not folded(typed):
-        raise ReviewError(_("A label cannot be empty."))
-    if standing.question.scale.numeric:
-        if (value := number(typed)) is None:
-            raise ReviewError(_("“{label}” is not a number, as this scale needs.").format(label=typed))
-        return next((label for label in standing.labels if number(label) == value), typed.strip())
-    if not allow_new:
-        message = _("“{label}” is not one of the labels ({labels}).")
-        raise ReviewError(message.format(label=typed, labels=listed(standing.labels, 20)))
-    return typed.strip()
-
-
-def looks_mistyped(standing: Standing, typed: str) -> bool:
-    return bool(get_close_matches(folded(typed), [folded(label) for label in standing.labels], n=1, cutoff=0.8))
 
 
 def _letters(cells: pl.Expr) -> pl.Expr:
@@ -145,7 +124,8 @@ def _matched(
         try:
             standing = _standing_for(row["question"], by_name)
             typed = row["label"] if standing.counted.known(row["label"] or "") else row["plain"] or ""
-            is_gap = not standing.counted.known(typed) and (is_missing(typed) or typed == "NA")
+            is_empty_answer = standing.question.scale.notation is not None and typed.strip() == "[]"
+            is_gap = not (is_empty_answer or standing.counted.known(typed)) and (is_missing(typed) or typed == "NA")
             if is_gap and not (row["comment"] or row["reason"] or row["status"] == "excluded"):
                 continue
             if row["position"] < 0:
@@ -158,6 +138,8 @@ def _matched(
                 )
                 raise ReviewError(message.format(key=row["item"]))
             label = None if is_gap else label_of(standing, typed)
+            if label:
+                check_fits(standing, row["position"], label)
             answer = Answer(standing, row["position"], label, {name: row[name] for name in _OTHER_COLUMNS})
             if answers.setdefault((standing, answer.item, row["rater"]), answer).label != label:
                 raise ReviewError(_("The item “{key}” has another label further up.").format(key=row["item"]))

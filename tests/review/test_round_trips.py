@@ -10,7 +10,7 @@ from review_app import Review, ReviewError
 from review_app.model.errors import SourceChanged
 from tests.importing.studies import write_workbook
 from tests.storage.hardships import decided
-from tests.support import run, stats, write_csv
+from tests.support import run, write_csv
 
 HEADER = ["id", "text", "rater1", "rater2", "rater3"]
 ROWS = [
@@ -107,7 +107,7 @@ def test_exports_in_a_source_folder_change_neither_figures_nor_the_project(tmp_p
     for rater, labels in ("ann", "aabbab"), ("bo", "ababab"), ("cy", "abbbaa"):
         rows = [[n, f"text {n}", label] for n, label in enumerate(labels)]
         write_csv(tmp_path / f"{rater}.csv", [["id", "text", "label"], *rows])
-    before = stats(tmp_path)["questions"]
+    before = Review.open(tmp_path).agreement().to_dict()["questions"]
     review = Review.open(tmp_path)
     review.save(tmp_path / "p.review")
     review.decide("1", "a")
