@@ -18,7 +18,8 @@ from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded
 from review_app.review.matching import found_as_numbers
 from review_app.review.standing import Standing
-from review_app.review.typed_answers import check_fits, chosen_label
+from review_app.review.typed_answers import check_fits
+from review_app.review.typed_answers import chosen_label as chosen_label
 
 _OTHER_COLUMNS = (
     "question",
