@@ -165,7 +165,9 @@ def _reasons(columns: list[Answers], kept: list[Flags | slice], order: Ints) -> 
     pieces = []
     for answers, rated in zip(columns, kept, strict=True):
         part, linked = answers.part, answers.part.linked(Role.REASON, answers.column)
-        cells = [pl.lit(f"{part.name_of(n)}: ") + pl.nth(n) for n in linked] or [pl.lit(None, pl.String)]
+        # With a single column of reasons, its name adds nothing.
+        named = [pl.lit(f"{part.name_of(n)}: " * (len(linked) > 1)) + pl.nth(n) for n in linked]
+        cells = named or [pl.lit(None, pl.String)]
         joined = part.table.body.with_columns(reason=pl.concat_str(cells, separator="; ", ignore_nulls=True))
         pieces.append(joined["reason"].gather(answers.row_indices()[rated]))
     return pl.concat(pieces).gather(order).replace("", None)

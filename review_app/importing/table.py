@@ -8,7 +8,6 @@ import polars as pl
 
 from review_app.model.arrays import Flags, Ints
 from review_app.model.grid import Grid
-from review_app.model.i18n import _
 from review_app.model.mapping import Shape
 from review_app.model.spelling import unused_name
 
@@ -43,7 +42,7 @@ class Table:
     @property
     def names(self) -> list[str]:
         taken: set[str] = set()
-        return [unused_name(name or _("Column {n}").format(n=n), taken) for n, name in enumerate(self.headers, 1)]
+        return [unused_name(name or f"Column {n}", taken) for n, name in enumerate(self.headers, 1)]
 
     def column(self, index: int) -> pl.Series:
         return self.body.to_series(index)
