@@ -4,6 +4,8 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+from review_app import use_language
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Commands that the tests start speak English too, whatever the machine does.
 os.environ["REVIEW_APP_LANGUAGE"] = "en"
@@ -20,3 +22,10 @@ def private_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(root / "temp"))
     monkeypatch.setattr(tempfile, "tempdir", str(root / "temp"))
     return root
+
+
+@pytest.fixture
+def speak():
+    """Changes the language until the test ends."""
+    yield use_language
+    use_language("en")

@@ -12,6 +12,7 @@ from review_app.gui import appearance
 from review_app.gui.copying import offer_copying
 from review_app.gui.menus import SWITCHES, Menus
 from review_app.gui.opener import Opener
+from review_app.gui.overflow import overflowing
 from review_app.gui.preferences import Place, Preferences
 from review_app.gui.remembered import remember_layout
 from review_app.gui.welcome import Welcome
@@ -32,12 +33,13 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        self.setMinimumSize(_COMFORTABLE / 2)
         self.preferences = Preferences.load()
         self.preview: Preview | None = None
         self.workspace: Workspace | None = None
         self._warned = self._previews_project = False
         self._stack = QStackedWidget()
-        self.setCentralWidget(self._stack)
+        self.setCentralWidget(overflowing(self._stack))
         self._build()
         if not self.restoreGeometry(self.preferences.geometry):
             room = self.screen().availableSize()

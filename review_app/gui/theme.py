@@ -6,7 +6,7 @@
 from dataclasses import dataclass
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QDir, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -87,6 +87,7 @@ def apply(app: QApplication, choice: str = "system", text_size: int = 100) -> No
     if _look.system_font is None:
         _look.system_font = app.font()
         app.setStyle("Fusion")
+        QDir.addSearchPath("resources", str(resource("")))
         app.styleHints().colorSchemeChanged.connect(lambda: _follow(app), Qt.ConnectionType.QueuedConnection)
     _look.choice = choice
     # For what the system draws: the title bar and its file dialogs.
@@ -114,7 +115,8 @@ def _paint(app: QApplication) -> None:
     app.setPalette(_palette({name: QColor(colour) for name, colour in colours.items()}))
     points = app.font().pointSizeF()
     sheet = Template(resource("window.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(colours, TITLE=f"{1.5 * points:.0f}pt", FIGURE=f"{2.8 * points:.0f}pt"))
+    sizes = {"TITLE": f"{1.5 * points:.0f}pt", "FIGURE": f"{2.8 * points:.0f}pt", "BOX": f"{scaled(13)}px"}
+    app.setStyleSheet(sheet.substitute(colours | sizes))
     if was_dark != _look.dark:
         events.changed.emit()
 
