@@ -1,5 +1,7 @@
 """A label has one colour and one key, on every page and whatever is merged or filtered."""
 
+from collections.abc import Mapping
+
 from PySide6.QtGui import QColor
 
 from review_app.gui.theme import label_colour
@@ -35,6 +37,9 @@ class LabelStyle:
 
     def colour(self, label: str) -> QColor:
         return label_colour(self._position.get(label, len(self._position)))
+
+    def in_order(self, counts: Mapping[str, int]) -> list[tuple[str, int]]:
+        return sorted(counts.items(), key=lambda pair: self._position.get(pair[0], len(self._position)))
 
     def label_for(self, key: str) -> str | None:
         return next((label for label, own in self.keys.items() if own == key), None)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from review_app.gui.review.answers import has_suggestions
 from review_app.gui.session import Session
 from review_app.gui.tasks import Runner
 from review_app.model.i18n import _
@@ -32,8 +33,14 @@ class Adviser(QObject):
         self._runner.abandon()
         self._soon.start()
 
+    @property
+    def applies(self) -> bool:
+        return has_suggestions(self._session.standing().question.scale)
+
     def refit(self) -> None:
         self._soon.stop()
+        if not self.applies:
+            return
         standing = self._session.standing().frozen()
         self._runner.start(lambda: (suggestions(standing), standing.labels, wrong_labels_left(standing)), self._keep)
 

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from review_app.gui.dialogs.prompts import ask_text
+from review_app.gui.review.answers import brief
 from review_app.gui.review.item_pane import ItemPane
 from review_app.gui.review.queue_panel import QueuePanel
 from review_app.gui.session import Session
@@ -14,7 +15,6 @@ from review_app.model.arrays import Ints
 from review_app.model.i18n import _
 from review_app.model.steps import Kind, Status
 from review_app.model.view import ALL_RATINGS
-from review_app.review.answer_file import chosen_label
 from review_app.review.history import Change
 from review_app.review.standing import Standing
 from review_app.review.voting import plan_vote, why_not
@@ -22,10 +22,16 @@ from review_app.review.voting import plan_vote, why_not
 
 class Arbiter:
     def __init__(
-        self, page: QWidget, session: Session, queue: QueuePanel, pane: ItemPane, redraw: Callable[[], None]
+        self,
+        page: QWidget,
+        session: Session,
+        queue: QueuePanel,
+        pane: ItemPane,
+        redraw: Callable[[], None],
+        advance: Callable[[], None],
     ) -> None:
         self._page, self._session, self._queue, self._pane, self._redraw = page, session, queue, pane, redraw
-        self._table = queue.table
+        self._table, self._advance = queue.table, advance
         self._shown: tuple[Standing, int] | None = None
         self._drafts: list[tuple[str, int, str]] = []
         """Notes that were typed and not yet saved: question, item id and text."""
@@ -43,11 +49,10 @@ class Arbiter:
             self._just_parked = self.saw_suggestion = False
         self._shown = None if item is None else (standing, item)
 
-    def decide(self, typed: str) -> None:
+    def decide(self, label: str) -> None:
         self._table.setFocus()
         session, item = self._session, self._table.current_item
         standing, items = session.standing(ALL_RATINGS), self._table.chosen_items()
-        label = chosen_label(standing, typed, allow_new=True)
         if self._queue.audit and item is not None:
             note = self._pane.note.text().strip()
             self._take(lambda: session.review.give_verdict(standing, item, label, note), np.array([item]))
@@ -56,7 +61,8 @@ class Arbiter:
         elif self._pane.note.text().strip():
             self.rule(Kind.DISCUSSION, label)
         else:
-            prompt = _("Close the discussion with “{label}”. What was the reason?").format(label=label)
+            prompt = _("Close the discussion with “{label}”. What was the reason?")
+            prompt = prompt.format(label=brief(standing.question.scale, label))
             ask_text(self._page, _("Close the discussion"), prompt, lambda why: self.rule(Kind.DISCUSSION, label, why))
 
     def majority(self) -> None:
@@ -116,11 +122,11 @@ class Arbiter:
     def _after(self, items: Ints, move_on: bool) -> None:
         self._table.queue.forget(items)
         self._table.setFocus()
-        before = self._table.current_item
+        before = self._shown
         if move_on:
-            self._queue.advance()
+            self._advance()
         self._table.viewport().update()
-        if self._table.current_item == before:
+        if self._shown is before:
             self._redraw()
 
     def add_note(self) -> None:

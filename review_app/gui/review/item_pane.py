@@ -1,13 +1,21 @@
 """The item under review, and the controls for deciding it. It shows and asks; the page takes the steps."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
+from dataclasses import replace
 
-from review_app.gui.label_style import LabelStyle
-from review_app.gui.review.choices import ChoiceList, choices_for
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLineEdit, QPushButton
+
+from review_app.gui.review.answers import has_suggestions
+from review_app.gui.review.choice_list import ChoiceList
+from review_app.gui.review.editors import editor_for
+from review_app.gui.review.editors.editor import Case, Commands, Desk, Editor
+from review_app.gui.review.editors.labels import LabelEditor
+from review_app.gui.review.pictures.gallery import Gallery
+from review_app.gui.review.plain_text import PlainText
 from review_app.gui.review.queue_table import status_name
-from review_app.gui.review.reader import PlainText, item_paragraphs, thread_paragraphs
+from review_app.gui.review.reader import item_pieces, thread_paragraphs, vote_paragraphs
+from review_app.gui.session import Session
 from review_app.gui.widgets import (
     STRETCH,
     ElidedLabel,
@@ -31,13 +39,13 @@ from review_app.review.item_detail import ItemDetail
 from review_app.review.lessons import cause_names
 
 _TONES = {Status.OPEN: "accent", Status.DECIDED: "good", Status.DISCUSSING: "warn", Status.STALE: "bad"}
-_THREAD_LINES = 4
+_THREAD_LINES, _LINES_UNDER_A_PICTURE, _LINES_OF_DETAILS = 4, 9, 2
 
 
 def _verbs() -> dict[str, tuple[str, str]]:
     return {
-        "M": (_("Majority"), _("Take the label that more than half of the raters chose")),
-        "D": (_("Discuss"), _("Set the item aside for discussion. Choosing a label later closes it")),
+        "M": (_("Majority"), _("Take what more than half of the raters chose")),
+        "D": (_("Discuss"), _("Set the item aside for discussion. Deciding it later closes the discussion")),
         "X": (_("Exclude"), _("Give the item no final label. Its ratings still count in agreement")),
         "R": (_("Reopen"), _("Take back the decision on this item")),
         " ": (_("Skip"), _("Go to the next item without deciding")),
@@ -45,76 +53,109 @@ def _verbs() -> dict[str, tuple[str, str]]:
 
 
 class ItemPane(QFrame):
-    def __init__(self) -> None:
+    decided = Signal(str)
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setProperty("kind", "card")
         self.detail: ItemDetail | None = None
-        self._style: LabelStyle | None = None
-        self._definitions: dict[str, str] = {}
-        self._paragraphs: list[tuple[str, str, bool]] = []
-        self._prefix = ""
+        self.prefix: str | None = None
+        """What letter commands need before them."""
         self.key, self.status, self.agreement = ElidedLabel("heading"), chip(), label(kind="muted")
-        self.text, self.thread_view = PlainText(_("The item")), PlainText(_("Notes"))
-        self.choices, self.message = ChoiceList(), label(kind="banner", wrap=True)
-        self.finder, self.note = (
-            named(QLineEdit(), _("Find or add a label")),
-            named(QLineEdit(maxLength=30_000), _("Note")),
-        )
-        self.add_note = button(_("Add note"))
+        self.gallery, self.text, self.thread_view = Gallery(session), PlainText(_("The item")), PlainText(_("Notes"))
+        self.choices, self.message = ChoiceList(_("Labels")), label(kind="banner", wrap=True)
+        self.finder = named(QLineEdit(), _("Find or add a label"))
+        self.note = named(QLineEdit(maxLength=30_000), _("Note"))
+        self.add_note, self.other_questions = button(_("Add note")), button("", kind="link")
         self.buttons: dict[str, QPushButton] = {key: button(name, hint=hint) for key, (name, hint) in _verbs().items()}
         for widget in (*self.buttons.values(), self.add_note):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.suggestion = button(
-            "",
-            kind="link",
-            hint=_("The label that the consensus model finds likeliest. It is hidden so as not to sway you"),
-        )
-        self.explain = button(
-            "", self.toggle_cause, "link", _("Give the next decision a cause, and propose a rule for the guideline")
-        )
-        self.cause, self.rule = (
-            combo(_("Cause"), lambda: self.rule.setFocus()),
-            named(QLineEdit(placeholderText=_("A rule for the guideline")), _("Proposed rule")),
-        )
+        hint = _("The label that the consensus model finds likeliest. It is hidden so as not to sway you")
+        self.suggestion = button("", kind="link", hint=hint)
+        hint = _("Give the next decision a cause, and propose a rule for the guideline")
+        self.explain = button("", self.toggle_cause, "link", hint)
+        self.cause = combo(_("Cause"), lambda: self.rule.setFocus())
+        self.rule = named(QLineEdit(placeholderText=_("A rule for the guideline")), _("Proposed rule"))
         offer(self.cause, {"": _("No cause")} | cause_names())
         self._causes = holding(row(self.cause, self.rule))
         self._causes.hide()
-        heading = row(self.key, self.suggestion, self.agreement, self.status, spacing=12)
+        self._lay_out()
+        self._editors: dict[type[Editor], Editor] = {}
+        self.editor = self._editor(LabelEditor)
+        self.finder.textChanged.connect(self._list_choices)
+        self.choices.picked.connect(lambda n: self.editor.pick(self.choices.choices[n].label))
+
+    def _lay_out(self) -> None:
+        heading = row(self.key, self.other_questions, self.suggestion, self.agreement, self.status, spacing=12)
         heading.setStretch(0, 1)
         verbs = row(*self.buttons.values(), STRETCH, self.explain, spacing=6)
-        parts = (self.text, self.thread_view, self.message, self.choices, self.finder, verbs, self._causes)
-        layout = column(heading, *parts, row(self.note, self.add_note), margin=14)
-        layout.setStretchFactor(self.text, 1)
-        self.setLayout(layout)
-        self.finder.textChanged.connect(self._list_choices)
+        above = (heading, self.gallery, self.text, self.thread_view, self.message)
+        below = (self.choices, self.finder, verbs, self._causes, row(self.note, self.add_note))
+        self._column = column(*above, *below, margin=14, spacing=6)
+        self._column.setStretchFactor(self.gallery, 1)
+        self._column.setStretchFactor(self.text, 1)
+        self.setLayout(self._column)
 
-    def show_item(
-        self, detail: ItemDetail, style: LabelStyle, definitions: dict[str, str], selected: int, blind: bool
-    ) -> None:
-        paragraphs = item_paragraphs(detail)
-        # Written again, the text would lose the place to which it was scrolled.
-        if paragraphs != self._paragraphs:
-            self.text.write(paragraphs)
-        if style is not self._style:
-            self._name_keys(style.typed)
-        self.detail, self._style, self._definitions, self._paragraphs = detail, style, definitions, paragraphs
+    def _editor(self, kind: type[Editor]) -> Editor:
+        if kind not in self._editors:
+            editor = self._editors[kind] = kind(self, Desk(self.choices, self.finder, self.gallery, self.say))
+            editor.decided.connect(self.decided)
+            if editor.view:
+                self._column.insertWidget(self._column.indexOf(self.text), editor.view, 1)
+            if editor.controls:
+                self._column.insertWidget(self._column.indexOf(self.finder), editor.controls)
+        return self._editors[kind]
+
+    @property
+    def commands(self) -> Commands:
+        """Those that apply to what is on screen."""
+        zoom: Commands = {"zoom in": lambda: self.gallery.zoom(1), "zoom out": lambda: self.gallery.zoom(-1)}
+        return (zoom if self.gallery.canvases else {}) | self.editor.commands
+
+    def show_case(self, case: Case, next_item: int | None) -> None:
+        detail, scale, sighted = case.detail, case.standing.question.scale, not case.blind
+        self.detail, self.editor = detail, self._editor(editor_for(scale))
+        for editor in self._editors.values():
+            for widget in filter(None, (editor.view, editor.controls)):
+                widget.setVisible(editor is self.editor)
+        several = _("{n:,} items are selected. What you choose applies to all of them.").format(n=case.selected)
+        self.say(several * (case.selected > 1 and sighted))
+        self.editor.show_case(case)
+        self._name_keys(self.editor.typing_finds)
+        self._show_item(case, next_item)
         self.key.say("" if detail.key in map(str.strip, detail.texts.values()) else detail.key)
         tie = " · " + _("tie") if detail.tied else ""
         self.agreement.setText("" if detail.agreement is None else f"Pᵢ {detail.agreement:.2f}{tie}")
-        set_chip(self.status, "" if blind else status_name(detail.status), _TONES.get(detail.status, "plain"))
-        self._show_thread(detail)
-        self.say(
-            _("{n:,} items are selected. What you choose applies to all of them.").format(n=selected)
-            * (selected > 1 and not blind)
-        )
-        self.buttons["R"].setEnabled(detail.ruling is not None or selected > 1)
-        for widget in (*(self.buttons[key] for key in "MDXR"), self.suggestion, self.explain):
-            widget.setVisible(not blind)
+        set_chip(self.status, status_name(detail.status) * sighted, _TONES.get(detail.status, "plain"))
+        self.thread_view.write(thread_paragraphs(detail, scale), _THREAD_LINES)
+        self.thread_view.moveCursor(QTextCursor.MoveOperation.End)
+        self.buttons["R"].setEnabled(detail.ruling is not None or case.selected > 1)
+        for widget in (*(self.buttons[key] for key in "MDXR"), self.explain):
+            widget.setVisible(sighted)
+        self.suggestion.setVisible(sighted and has_suggestions(scale))
         self.finder.clear()
         self._list_choices()
 
+    def _show_item(self, case: Case, next_item: int | None) -> None:
+        editor, shown = self.editor, self.editor.exhibit(case.item)
+        shown = replace(shown, others={}) if case.blind else shown
+        ahead = editor.exhibit(next_item).pictures if shown.pictures and next_item is not None else {}
+        self.gallery.show_cells(shown.pictures, ahead, editor.blank_canvas(), case.blind)
+        pieces = item_pieces(case.detail.key, shown, editor.view is not None)
+        scale = case.standing.question.scale
+        pieces += vote_paragraphs(case.detail, scale, editor.explained_votes(), editor.is_whole_answer)
+        lines = _LINES_UNDER_A_PICTURE if shown.texts or shown.responses else _LINES_OF_DETAILS
+        self.text.write(pieces, lines if shown.pictures or editor.view else None)
+
+    def move_view(self, right: int, down: int) -> None:
+        """Scrolls the pictures if they are zoomed, and otherwise the text."""
+        zoomed: list[QAbstractScrollArea] = [canvas for canvas in self.gallery.canvases if not canvas.is_fitted]
+        for area in zoomed or [view if isinstance(view := self.editor.view, QAbstractScrollArea) else self.text]:
+            for bar, steps in ((area.horizontalScrollBar(), right), (area.verticalScrollBar(), down)):
+                bar.setValue(bar.value() + steps * bar.pageStep() // 2)
+
     def show_suggestion(self, text: str | None) -> None:
-        self.suggestion.setText(literal(text or _("Show the suggestion ({key})").format(key=self._prefix + "S")))
+        self.suggestion.setText(literal(text or _("Show the suggestion ({key})").format(key=f"{self.prefix}S")))
 
     def toggle_cause(self) -> None:
         self._causes.setVisible(self._causes.isHidden())
@@ -133,7 +174,9 @@ class ItemPane(QFrame):
 
     def _name_keys(self, typed: bool) -> None:
         """Where letters look for a label, the commands need Alt."""
-        prefix = self._prefix = "Alt+" if typed else ""
+        if (prefix := "Alt+" if typed else "") == self.prefix:
+            return
+        self.prefix = prefix
         self.explain.setText(_("Cause ({key})").format(key=prefix + "C"))
         for key, (name, _hint) in _verbs().items():
             self.buttons[key].setText(f"{name}  ({_('Space') if key == ' ' else prefix + key})")
@@ -145,18 +188,8 @@ class ItemPane(QFrame):
             tip(_("Enter adds it to the item's notes. A decision made right after takes it as its reason."))
         )
 
-    def _show_thread(self, detail: ItemDetail) -> None:
-        paragraphs = thread_paragraphs(detail)
-        self.thread_view.setVisible(bool(paragraphs))
-        if paragraphs:
-            self.thread_view.write(paragraphs)
-            self.thread_view.document().setTextWidth(self.text.viewport().width())
-            tallest = _THREAD_LINES * (self.fontMetrics().height() + 2)
-            self.thread_view.setFixedHeight(min(int(self.thread_view.document().size().height()), tallest) + 4)
-            self.thread_view.moveCursor(QTextCursor.MoveOperation.End)
-
     def _list_choices(self) -> None:
-        if self.detail and self._style:
-            typed = self.finder.text()
-            choices = choices_for(self.detail, self._style, self._definitions, typed)
-            self.choices.show_choices(choices, len(self._style.labels), bool(typed.strip()), bool(self.detail.votes))
+        if self.detail:
+            self.editor.list_choices(typed := self.finder.text())
+            if typed.strip():
+                self.choices.step(1)

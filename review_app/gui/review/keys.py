@@ -1,33 +1,41 @@
-"""Which key does what on the Review page."""
+"""Takes the Review page's keys, wherever the focus is, to what they do."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from review_app.gui.label_style import LabelStyle
+from review_app.gui.review.editors.editor import Commands
 from review_app.gui.review.item_pane import ItemPane
+from review_app.gui.review.key_table import bindings
 from review_app.gui.review.queue_panel import QueuePanel
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 _ENTER = (Key.Key_Return, Key.Key_Enter)
 
 
+def _name(event: QKeyEvent) -> str:
+    """As the table has it. A character is itself, whatever it took to type it."""
+    if event.key() < Key.Key_Escape:
+        return chr(event.key())
+    key = Key.Key_Enter if event.key() in _ENTER else Key(event.key())
+    held = event.modifiers() & (Modifier.ShiftModifier | Modifier.AltModifier)
+    return QKeySequence(QKeyCombination(held, key)).toString()
+
+
 class Keys(QObject):
-    def __init__(
-        self,
-        page: QWidget,
-        queue: QueuePanel,
-        pane: ItemPane,
-        style: Callable[[], LabelStyle],
-        commands: dict[str, Callable[[], object]],
-    ) -> None:
+    def __init__(self, page: QWidget, queue: QueuePanel, pane: ItemPane, commands: Commands) -> None:
         super().__init__(page)
-        self._table, self._pane, self._style, self._commands = queue.table, pane, style, commands
+        self._table, self._pane, self._commands = queue.table, pane, commands
+        self._bound = {key: (action, each.repeats) for each in bindings() for key, action in each.actions.items()}
         self._fields: tuple[QObject, ...] = (pane.finder, pane.note, pane.rule, pane.cause, queue.search)
         for widget in (page, queue.table, pane.text, pane.thread_view, *self._fields):
             widget.installEventFilter(self)
+
+    def command(self, key: str) -> Callable[[], object]:
+        """For the button that does the same."""
+        return lambda: self._commands[self._bound[key][0]]()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is not QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
@@ -56,19 +64,20 @@ class Keys(QObject):
     def _on_item(self, event: QKeyEvent) -> bool:
         if event.modifiers() & (Modifier.ControlModifier | Modifier.MetaModifier) or self._table.current_item is None:
             return False
-        typed, style = event.text(), self._style()
-        letter = chr(event.key()) if event.key() < 128 else typed.upper()
-        is_command = letter in self._commands and (
-            letter == " " or not style.typed or bool(event.modifiers() & Modifier.AltModifier)
-        )
-        label = style.label_for(typed or letter)
-        if label is None and not is_command:
-            is_text = bool(typed) and typed.isprintable() and not event.modifiers() & Modifier.AltModifier
-            if style.typed and is_text:
-                self._pane.finder.setFocus()
-                self._pane.finder.insert(typed)
-            return is_text
-        # A key that is held down must not decide one item after another.
-        if not event.isAutoRepeat():
-            self._commands[letter]() if label is None else self._pane.choices.picked.emit(label)
-        return True
+        pane, typed, name = self._pane, event.text(), _name(event)
+        editor, with_alt = pane.editor, bool(event.modifiers() & Modifier.AltModifier)
+        if (label := editor.case.style.label_for(typed or name)) is not None:
+            if not event.isAutoRepeat():
+                editor.pick(label)
+            return True
+        action, repeats = self._bound.get(name, ("", False))
+        command = (self._commands | pane.commands).get(action)
+        if command and not (editor.typing_finds and len(name) == 1 and name.isalpha() and not with_alt):
+            if repeats or not event.isAutoRepeat():
+                command()
+            return True
+        is_text = bool(typed) and typed.isprintable() and not with_alt
+        if editor.typing_finds and is_text:
+            pane.finder.setFocus()
+            pane.finder.insert(typed)
+        return is_text

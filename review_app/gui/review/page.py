@@ -1,22 +1,25 @@
 """The Review page: the list on the left, and the current item on the right."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from review_app.gui.dialogs.vote import VoteDialog
 from review_app.gui.review.adviser import Adviser
 from review_app.gui.review.arbiter import Arbiter
+from review_app.gui.review.editors.editor import Case, Commands
+from review_app.gui.review.ending import Ending
 from review_app.gui.review.item_pane import ItemPane
 from review_app.gui.review.keys import Keys
 from review_app.gui.review.queue_panel import QueuePanel
+from review_app.gui.review.tour import Tour
 from review_app.gui.session import Session
-from review_app.gui.widgets import STRETCH, button, column, holding, label, row, tip
-from review_app.model.i18n import _, ngettext
-from review_app.model.steps import Kind, Status
-from review_app.model.view import ALL_RATINGS
+from review_app.gui.widgets import column, tip
+from review_app.model.i18n import _, listed, ngettext
+from review_app.model.steps import Kind
 from review_app.review.audit import verdict
 from review_app.review.history import Change
 from review_app.review.item_detail import item_detail
@@ -30,26 +33,20 @@ class ReviewPage(QWidget):
         self._session = session
         self.shows_suggestions = self.hides_names = False
         self._asked_about: int | None = None
-        self.queue, self.pane, self.adviser = QueuePanel(session), ItemPane(), Adviser(self, session)
-        self.table = self.queue.table
-        self._arbiter = Arbiter(self, session, self.queue, self.pane, self._show_current)
-        self.keep_draft = self._arbiter.keep_draft
-        self.ending, self._rest = label(kind="title", wrap=True), label(kind="muted", wrap=True)
-        self._export = button(_("Export…"), self.export_wanted.emit, "primary")
+        self.queue, self.pane, self.adviser = QueuePanel(session), ItemPane(session), Adviser(self, session)
+        self.table, self._tour = self.queue.table, Tour(session, self.queue)
+        self._arbiter = Arbiter(self, session, self.queue, self.pane, self._show_current, self._tour.advance)
+        self.keep_draft, self.reload = self._arbiter.keep_draft, self._tour.reload
+        self.finish = Ending(session, self.queue, self.export_wanted.emit)
+        self.ending = self.finish.title
         self._lay_out()
         self._connect()
-        self._subject = session.standing().question
         self.queue.reload(after=session.resumed.item if session.resumed else None)
 
     def _lay_out(self) -> None:
-        for line in (self.ending, self._rest):
-            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        ending = column(
-            STRETCH, self.ending, self._rest, row(STRETCH, self._export, STRETCH), STRETCH, margin=30, spacing=14
-        )
         self._right = QStackedWidget()
         self._right.addWidget(self.pane)
-        self._right.addWidget(holding(ending, "card"))
+        self._right.addWidget(self.finish)
         halves = QSplitter(childrenCollapsible=False, handleWidth=10)
         halves.addWidget(self.queue)
         halves.addWidget(self._right)
@@ -58,37 +55,39 @@ class ReviewPage(QWidget):
         layout.setContentsMargins(10, 6, 10, 10)
         self.setLayout(layout)
         self.setFocusProxy(self.table)
-        self.queue.estimate.setToolTip(
-            tip(
-                _(
-                    "A rough estimate by the consensus model, if the open items took its suggestions. An audit "
-                    "measures it."
-                )
-            )
-        )
+        self.pane.setFocusProxy(self.table)
 
-    def _connect(self) -> None:
-        pane, session, arbiter = self.pane, self._session, self._arbiter
+    def _commands(self) -> Commands:
+        pane, arbiter = self.pane, self._arbiter
 
         def sighted(act: Callable[[], object]) -> Callable[[], object]:
             return lambda: None if self.queue.audit else act()
 
-        commands: dict[str, Callable[[], object]] = {
-            "M": sighted(lambda: self.vote_dialog() if len(self.table.chosen_items()) > 1 else arbiter.majority()),
-            "D": sighted(lambda: arbiter.rule(Kind.PARK)),
-            "X": sighted(lambda: arbiter.rule(Kind.EXCLUDE)),
-            "R": sighted(arbiter.reopen),
-            "S": sighted(self._ask_for_suggestion),
-            "C": sighted(pane.toggle_cause),
-            "G": sighted(self.queue.select_alike),
-            " ": lambda: self.queue.advance(skipping=True),
-            "N": pane.note.setFocus,
-            "L": pane.finder.setFocus,
+        def majority() -> None:
+            self.vote_dialog() if len(self.table.chosen_items()) > 1 else arbiter.majority()
+
+        moves = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+        return {
+            "majority": sighted(majority),
+            "discuss": sighted(lambda: arbiter.rule(Kind.PARK)),
+            "exclude": sighted(lambda: arbiter.rule(Kind.EXCLUDE)),
+            "reopen": sighted(arbiter.reopen),
+            "suggest": sighted(self._ask_for_suggestion),
+            "cause": sighted(pane.toggle_cause),
+            "alike": sighted(self.queue.select_alike),
+            "other question": self._tour.visit_next,
+            "skip": lambda: self._tour.advance(skipping=True),
+            "note": pane.note.setFocus,
+            "find": pane.finder.setFocus,
+            **{action: partial(pane.move_view, *steps) for action, steps in moves.items()},
         }
-        Keys(self, self.queue, pane, session.style, commands)
-        for key, verb in (pane.buttons | {"S": pane.suggestion}).items():
-            verb.clicked.connect(commands[key])
-        pane.choices.picked.connect(arbiter.decide)
+
+    def _connect(self) -> None:
+        pane, session, arbiter = self.pane, self._session, self._arbiter
+        keys = Keys(self, self.queue, pane, self._commands())
+        for key, verb in (pane.buttons | {"S": pane.suggestion, "O": pane.other_questions}).items():
+            verb.clicked.connect(keys.command(key))
+        pane.decided.connect(arbiter.decide)
         pane.add_note.clicked.connect(arbiter.add_note)
         self.queue.vote.clicked.connect(lambda: self.vote_dialog())
         self.queue.loaded.connect(self._show_current)
@@ -103,13 +102,6 @@ class ReviewPage(QWidget):
     def toggle(self, setting: str) -> None:
         setattr(self, setting, not getattr(self, setting))
         self._show_current()
-
-    def reload(self) -> None:
-        question, keep = self._session.standing().question, self.table.current_item
-        if question is not self._subject:
-            self._subject, keep = question, None
-            self.queue.set_focus(None)
-        self.queue.reload(keep)
 
     def _start_audit(self) -> None:
         self.keep_draft()
@@ -142,16 +134,23 @@ class ReviewPage(QWidget):
             text = _("Audit, blind: {checked:,} of {n:,} checked. Give each item the label that you find right.")
             self.queue.audit_note.setText(text.format(checked=checked, n=len(self.table.queue.items)))
         if item is None:
-            self._show_ending()
+            self.finish.refresh()
             return
         detail = item_detail(standing, item)
         detail = (
             detail.blind(verdict(standing, audit, item)) if audit else detail.unnamed() if self.hides_names else detail
         )
-        self.pane.show_item(
-            detail, session.style(), standing.definitions, len(self.table.chosen_items()), audit is not None
-        )
+        case = Case(standing, item, detail, session.style(), len(self.table.chosen_items()), audit is not None)
+        self.pane.show_case(case, self.table.next_item)
+        self._show_other_questions()
         self._show_suggestion()
+
+    def _show_other_questions(self) -> None:
+        names, link = [question.name for question in self._tour.waiting()], self.pane.other_questions
+        text = ngettext("{n} more question ({key})", "{n} more questions ({key})", len(names))
+        link.setText(text.format(n=len(names), key=f"{self.pane.prefix}O"))
+        link.setToolTip(tip(_("Also open on this item: {questions}").format(questions=listed(names, 20))))
+        link.setVisible(bool(names))
 
     def _ask_for_suggestion(self) -> None:
         item = self.table.current_item
@@ -162,7 +161,8 @@ class ReviewPage(QWidget):
 
     def _show_suggestion(self) -> None:
         item = self.table.current_item
-        if item is None or self.queue.audit or not (self.shows_suggestions or item == self._asked_about):
+        is_wanted = self.adviser.applies and (self.shows_suggestions or item == self._asked_about)
+        if item is None or self.queue.audit or not is_wanted:
             self.pane.show_suggestion(None)
             return
         text = self.adviser.suggestion(item)
@@ -173,30 +173,6 @@ class ReviewPage(QWidget):
         self.queue.estimate.setText(self.adviser.estimate())
         self.queue.resort.setVisible(self.queue.order.currentData() == "doubt")
         self._show_suggestion()
-
-    def _show_ending(self) -> None:
-        standing, loading, auditing = self._session.standing(ALL_RATINGS), self.queue.runner.busy, self.queue.audit
-        waiting = 0 if loading else standing.progress().unsettled
-        near = 0 if loading or waiting else int((standing.status() == Status.OPEN).sum())
-        if auditing:
-            text, rest = _("The sample is checked."), _("Its result is under “Result…”.")
-        elif waiting:
-            text = _("Nothing more to decide in this list.") if len(self.table.queue.items) else _("No item matches.")
-            rest = ngettext(
-                "{n:,} item is still open or under discussion.",
-                "{n:,} items are still open or under discussion.",
-                waiting,
-            )
-        else:
-            several = len(standing.dataset.questions) > 1
-            text = _("Every conflict of this question is settled.") if several else _("Every conflict is settled.")
-            rest = _(
-                "{n:,} more differ within the tolerance and have no label yet. A median vote on all open items "
-                "settles them."
-            ) * bool(near)
-        self.ending.setText("" if loading else text)
-        self._rest.setText("" if loading else rest.format(n=waiting or near))
-        self._export.setVisible(not (loading or waiting or auditing))
 
     def vote_dialog(self, kind: Kind = Kind.MAJORITY) -> None:
         if not self._session.refuse_trial():

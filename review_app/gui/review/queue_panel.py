@@ -1,17 +1,21 @@
 """The list with its status filter, threshold and search. It is reloaded for those, never for a decision."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
+from review_app.gui.review.answers import has_suggestions
+from review_app.gui.review.editors import editor_for
 from review_app.gui.review.queue_table import QueueTable
 from review_app.gui.session import Session
 from review_app.gui.tasks import Runner, busy_line
 from review_app.gui.widgets import STRETCH, button, column, combo, holding, label, literal, named, offer, row, tip
 from review_app.model.arrays import Flags, Ints
-from review_app.model.i18n import _, ngettext
+from review_app.model.i18n import _, ngettext, pgettext
 from review_app.model.steps import UNSETTLED, Audit, Status
 from review_app.review.audit import audited_items, verdict
 from review_app.review.queue import ORDERS, UNDECIDED, Focus, Query, disputes, queued, threshold
@@ -38,10 +42,11 @@ class QueuePanel(QFrame):
         self.setProperty("kind", "card")
         self._session = session
         self._focus: Focus | None = None
+        self._order_wanted = ORDERS[0]
         self.table, self.runner = QueueTable(session), Runner(self)
         self.status, self.limit = combo(_("Status"), self._chosen), combo(_("Highest agreement"), self._chosen)
         names = [
-            _("Open"),
+            pgettext("status", "Open"),
             _("Discussing"),
             _("Stale"),
             _("Decided"),
@@ -62,10 +67,6 @@ class QueuePanel(QFrame):
         self.vote = button(_("Majority vote…"), hint=_("Settle many items at once, after a preview (Ctrl+Shift+M)"))
         self._typing = QTimer(self, singleShot=True, interval=150)
         self.order = combo(_("Order"), self._chosen)
-        offer(
-            self.order,
-            dict(zip(ORDERS, (_("Lowest agreement"), _("Most likely wrong"), _("By labels in dispute")), strict=True)),
-        )
         self.alike = button(
             _("Select the same dispute"),
             self.select_alike,
@@ -73,6 +74,15 @@ class QueuePanel(QFrame):
             _("All listed items with votes for the same labels, to give them one ruling (G)"),
         )
         self.estimate = label(kind="muted")
+        hint = _(
+            "A rough estimate by the consensus model, if the open items took its suggestions. An audit measures it."
+        )
+        self.estimate.setToolTip(tip(hint))
+        self.item_by_item = QCheckBox(_("Item by item"))
+        self.item_by_item.setChecked(session.preferences.item_by_item)
+        self.item_by_item.setToolTip(tip(_("Settle all of an item's open questions before going on to the next item")))
+        self.item_by_item.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.item_by_item.clicked.connect(self._keep_item_by_item)
         self.resort = button(
             _("Sort again"),
             self.reload,
@@ -92,7 +102,8 @@ class QueuePanel(QFrame):
             )
         )
         counts = row(self.count, self.elsewhere, self.alike, STRETCH, spacing=12)
-        self._footer = holding(row(column(counts, row(self.estimate, self.resort, STRETCH), spacing=0), self.vote))
+        remarks = column(counts, row(self.estimate, self.resort, STRETCH), spacing=0)
+        self._footer = holding(row(remarks, self.item_by_item, self.vote))
         self.setLayout(
             column(
                 self._controls, self._audit_bar, busy_line(self.runner), self.table, self._footer, margin=10, spacing=3
@@ -105,6 +116,26 @@ class QueuePanel(QFrame):
         self._typing.timeout.connect(self.reload)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.search.returnPressed.connect(self._chosen)
+        self._offer_what_applies()
+
+    def _offer_what_applies(self) -> None:
+        scale = self._session.standing().question.scale
+        advised, comparable = has_suggestions(scale), editor_for(scale).is_whole_answer
+        names = (_("Lowest agreement"), _("Most likely wrong") * advised, _("By labels in dispute") * comparable)
+        orders = {key: name for key, name in zip(ORDERS, names, strict=True) if name}
+        # An order that this question lacks is kept for the next that has it.
+        if self.order.currentIndex() > 0 or self.order.findData(self._order_wanted) >= 0:
+            self._order_wanted = self.order.currentData()
+        offer(self.order, orders, self._order_wanted)
+        self.order.setVisible(self.order.count() > 1)
+        self.alike.setVisible(comparable)
+        self.estimate.setVisible(advised)
+        self.item_by_item.setVisible(len(self._session.review.dataset.questions) > 1)
+
+    def _keep_item_by_item(self) -> None:
+        self._session.preferences.item_by_item = self.item_by_item.isChecked()
+        self._session.preferences.save()
+        self.table.setFocus()
 
     @property
     def query(self) -> Query:
@@ -131,7 +162,7 @@ class QueuePanel(QFrame):
 
     def select_alike(self) -> None:
         standing, items = self._session.standing(), self.table.queue.items
-        if (item := self.table.current_item) is not None:
+        if (item := self.table.current_item) is not None and not self.alike.isHidden():
             dispute = disputes(standing)[standing.tally_of_item]
             waiting = among(standing.status(items), (Status.OPEN, Status.STALE)) | (items == item)
             self.table.select_rows(np.flatnonzero((dispute[items] == dispute[item]) & waiting))
@@ -164,10 +195,17 @@ class QueuePanel(QFrame):
         self.search.clear()
         self.reload()
 
-    def reload(self, keep: int | None = None, show: int | None = None, after: int | None = None) -> None:
+    def reload(
+        self,
+        keep: int | None = None,
+        show: int | None = None,
+        after: int | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
         """Stays on `keep` if it is still listed; lists `show` whatever it is; or goes to the open item past `after`."""
         self._typing.stop()
         self.resort.hide()
+        self._offer_what_applies()
         standing, query, audit = self._session.standing().frozen(), self.query, self.audit
         self.set_auditing(audit is not None)
 
@@ -185,10 +223,10 @@ class QueuePanel(QFrame):
         if not self._session.is_small:
             # The rows on screen may be of votes that no longer exist.
             self.table.queue.show_items(self.table.queue.items[:0])
-        self.runner.start(work, self._show, inline=self._session.is_small)
+        self.runner.start(work, partial(self._show, then), inline=self._session.is_small)
         self.loaded.emit()
 
-    def _show(self, found: tuple[Ints, int, int]) -> None:
+    def _show(self, then: Callable[[], object] | None, found: tuple[Ints, int, int]) -> None:
         items, row, elsewhere = found
         self.table.queue.show_items(items)
         self.count.setText(items_text(len(items)))
@@ -197,6 +235,8 @@ class QueuePanel(QFrame):
         )
         self.elsewhere.setVisible(elsewhere > 0)
         self.table.go_to_row(row % len(items) if len(items) else None)
+        if then:
+            then()
         self.loaded.emit()
 
     def advance(self, skipping: bool = False) -> None:

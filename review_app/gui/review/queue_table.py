@@ -1,6 +1,7 @@
 """The list of items. It holds an array of positions and draws only the rows in view, so a million cost nothing."""
 
 import math
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +10,17 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from review_app.gui import theme
+from review_app.gui.review.answers import brief, labels_in
 from review_app.gui.session import Session
 from review_app.gui.tables import ROOT, Index, Role
 from review_app.gui.widgets import tip
 from review_app.model.arrays import Ints
-from review_app.model.i18n import _, shortened
+from review_app.model.dataset import Items
+from review_app.model.i18n import _, pgettext, shortened
+from review_app.model.marks import NOTHING
 from review_app.model.steps import Status
 from review_app.review.audit import verdict
+from review_app.review.exhibit import gist
 
 AGREEMENT, VOTES, ITEM, OUTCOME = range(4)
 _CACHED_ROWS = 500
@@ -27,12 +32,19 @@ def status_name(status: Status) -> str:
         Status.UNRATED: _("Unrated"),
         Status.SINGLE: _("One rating"),
         Status.UNANIMOUS: _("Unanimous"),
-        Status.OPEN: _("Open"),
+        Status.OPEN: pgettext("status", "Open"),
         Status.DISCUSSING: _("Discussing"),
         Status.STALE: _("Stale"),
         Status.DECIDED: _("Decided"),
         Status.EXCLUDED: _("Excluded"),
     }[status]
+
+
+def _line(items: Items, item: int) -> str:
+    """Its text or, with none, its conversation or its key."""
+    cells = filter(None, (items.columns[name][item] for name in items.text_columns or items.columns))
+    lines = [line for cell in cells if (line := gist(cell)) != cell or items.text_columns]
+    return "\n".join(lines).strip() or items.keys[item]
 
 
 class _Row(NamedTuple):
@@ -74,16 +86,21 @@ class QueueModel(QAbstractTableModel):
     def _describe(self, item: int) -> _Row:
         standing, one = self._session.standing(), np.array([item])
         items, tally, status = standing.dataset.items, standing.tally_of_item[item], Status(standing.status(one)[0])
-        text = items.text(item).strip() or items.keys[item]
+        scale, text = standing.question.scale, _line(items, item)
         if self.blind and (audit := standing.settings.audit):
             given = verdict(standing, audit, item)
-            return _Row(("", "", text, "" if given is None else f"✓ {given}"), [], given is not None)
-        votes = [(standing.votes.labels[label], count) for label, count in standing.tallies.cells(tally)]
+            return _Row(("", "", text, "" if given is None else f"✓ {brief(scale, given)}"), [], given is not None)
+        counts = Counter[str]()
+        for code, count in standing.tallies.cells(tally):
+            for label in labels_in(scale, standing.votes.labels[code]) or [NOTHING]:
+                counts[label] += count
+        votes = self._session.style().in_order(counts)
         agreement = "" if math.isnan(standing.priority[tally]) else f"{standing.priority[tally]:.2f}"
         outcome = "" if status is Status.OPEN else status_name(status)
         if status is Status.DECIDED:
-            outcome = "✓ " + standing.labels[standing.ruled_label(one)[0]]
-        texts = (agreement, "; ".join(f"{label}: {count}" for label, count in votes[:20]), text, outcome)
+            outcome = "✓ " + brief(scale, standing.labels[standing.ruled_label(one)[0]])
+        named = (f"{scale.shown(label) if label == NOTHING else label}: {count}" for label, count in votes[:20])
+        texts = (agreement, "; ".join(named), text, outcome)
         return _Row(texts, votes, status in (Status.DECIDED, Status.EXCLUDED))
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -105,7 +122,9 @@ class QueueModel(QAbstractTableModel):
         if orientation is Qt.Orientation.Horizontal and role == Role.DisplayRole:
             return ("Pᵢ", _("Votes"), _("Item"), _("Outcome"))[section]
         if orientation is Qt.Orientation.Horizontal and role == Role.ToolTipRole and section == AGREEMENT:
-            return tip(_("The share of the item's pairs of raters who agree"))
+            is_plain = self._session.standing().question.scale.notation is None
+            alike = _("How alike the answers of the item's pairs of raters are, on average")
+            return tip(_("The share of the item's pairs of raters who agree") if is_plain else alike)
         return None
 
 
@@ -154,6 +173,10 @@ class QueueTable(QTableView):
     @property
     def current_item(self) -> int | None:
         return int(self.queue.items[self.currentIndex().row()]) if self.currentIndex().isValid() else None
+
+    @property
+    def next_item(self) -> int | None:
+        return next(iter(self.queue.items[self.currentIndex().row() + 1 :][:1].tolist()), None)
 
     def chosen_items(self) -> Ints:
         """The selection or, with none, the current item."""

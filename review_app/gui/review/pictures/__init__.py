@@ -1,0 +1,1 @@
+"""Reading pictures from the disk, and showing them."""
