@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import glob
 import io
 import os
 import sys
@@ -73,6 +74,16 @@ def cli() -> None:
 offer_language(cli)
 
 
+def _arguments() -> list[str]:
+    """Windows' shells leave `*` to the program. Click would also take `[1]` and `?` for patterns."""
+
+    def expanded(word: str) -> list[str]:
+        pattern = "*".join(map(glob.escape, word.split("*")))
+        return (sys.platform == "win32" and "*" in word and sorted(glob.glob(pattern))) or [word]  # noqa: PTH207
+
+    return [found for word in sys.argv[1:] for found in expanded(word)]
+
+
 def main() -> None:
     # No matrix here is large enough for threads, and idle ones would keep a core busy while the file is read.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -83,9 +94,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        sys.argv[1:] = take_language(cli, sys.argv[1:])
+        arguments = take_language(cli, _arguments())
         with showing_progress():
-            cli(prog_name="review-app")
+            cli(arguments, prog_name="review-app")
     except ReviewError as error:
         complain(str(error))
         sys.exit(2)

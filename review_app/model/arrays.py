@@ -11,6 +11,10 @@ Floats = NDArray[Any]
 Flags = NDArray[Any]
 _BLOCK = 2048
 
+# Once glibc has freed a block this large, it reuses smaller ones instead of asking the system for fresh pages
+# for every temporary array, which can take longer than the arithmetic.
+np.empty(30 << 20, dtype=np.uint8)
+
 
 def factorize(keys: Ints) -> tuple[Ints, Ints]:
     """The distinct non-negative keys in ascending order, and each key's position among them."""

@@ -75,6 +75,18 @@ def by_column(items: Items, column: str) -> Grouping:
     return Grouping(column, values, np.array([places[value] for value in found.values], np.int32).take(found.of_item))
 
 
+def within(found: Grouping, selected: Flags | None) -> Grouping | None:
+    """Only the selected items and the groups that they are in, if those are several."""
+    codes = found.of_item + 1
+    if selected is not None:
+        codes *= selected
+    present = np.zeros(len(found.values) + 1, dtype=bool)
+    present[codes] = True
+    values = [value for value, kept in zip(found.values, present[1:], strict=True) if kept]
+    places = np.append(-1, np.cumsum(present[1:]) - 1).astype(np.int32)
+    return Grouping(found.name, values, places.take(codes)) if len(values) > 1 else None
+
+
 def groupable_columns(items: Items) -> list[str]:
     """Those whose values recur."""
     sample = pl.DataFrame({name: cells.gather_every(len(items) // 5000 + 1) for name, cells in items.columns.items()})
@@ -120,6 +132,6 @@ def periods(items: Items, question: Question, column: str | None) -> Grouping | 
         return _by_time(column, times)
     found = by_column(items, column)
     values = [value for value in found.values if value]
-    return (
-        Grouping(column, values, np.where(found.of_item < len(values), found.of_item, -1)) if len(values) > 1 else None
-    )
+    if len(values) < len(found.values):
+        found = Grouping(column, values, np.where(found.of_item < len(values), found.of_item, -1))
+    return found if len(values) > 1 else None
