@@ -129,6 +129,7 @@ class MainWindow(QMainWindow):
         self.close_project()
         self.workspace = Workspace(project, self.preferences)
         self.workspace.session.stepped.connect(self._show_name)
+        self.workspace.session.votes_changed.connect(self._show_name)
         self.workspace.session.reopen_wanted.connect(lambda path: self.opener.open([path]))
         self._warned = False
         self._stack.addWidget(self.workspace)

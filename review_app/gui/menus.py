@@ -1,5 +1,6 @@
 """The menu bar, from one table."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 Entry = tuple[str, str, str, Callable[[], object]] | Callable[[QMenu], None] | None
 """A name, a text, keys and what they do; or what adds submenus; or a line."""
+# On a Mac, Cmd+H hides the program.
+_HISTORY_KEYS = "Ctrl+Shift+H" if sys.platform == "darwin" else "Ctrl+H"
 SWITCHES = {"suggestions": "shows_suggestions", "names": "hides_names"}
 _WITHOUT_A_PROJECT = (
     "open",
@@ -91,7 +94,7 @@ class Menus:
                 ("vote", _("Majority vote…"), "Ctrl+Shift+M", on(lambda w: w.review_page.vote_dialog())),
                 ("accept", _("Accept suggestions…"), "", on(lambda w: w.review_page.vote_dialog(Kind.SUGGESTED))),
                 None,
-                ("history", _("History…"), "Ctrl+H", on(lambda w: w.show_history())),
+                ("history", _("History…"), _HISTORY_KEYS, on(lambda w: w.show_history())),
                 ("name", _("Your name…"), "", self._ask_name),
             ],
             _("&View"): [
@@ -140,6 +143,10 @@ class Menus:
         for name, setting in SWITCHES.items():
             self.actions[name].setCheckable(True)
             self.actions[name].setChecked(bool(working and getattr(working.review_page, setting)))
+        if working:
+            scale = working.session.standing().question.scale
+            self.actions["send"].setEnabled(not scale.placed)
+            self.actions["audit"].setEnabled(scale.name != "box")
         history = working.session.review.project.history if working else None
         for name, verb, step in (
             ("undo", _("Undo"), history and history.to_undo),

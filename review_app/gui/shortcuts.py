@@ -8,23 +8,23 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 from review_app.gui.charts.keys import chart_keys
 from review_app.gui.dialogs.dialog import Dialog
 from review_app.gui.tables import SORT_KEY
-from review_app.gui.widgets import EXPLAIN_KEY, STRETCH, column, label, row, scrolling
+from review_app.gui.widgets import EXPLAIN_KEY, STRETCH, column, key_text, label, row, scrolling
 from review_app.model.i18n import _
 
 Keys = list[tuple[str, str]]
 
 
-def _shown(*sequences: QKeySequence) -> str:
-    return " / ".join(sequence.toString(QKeySequence.SequenceFormat.NativeText) for sequence in sequences)
+def _shown(*keys: QKeySequence | str) -> str:
+    return " / ".join(map(key_text, keys))
 
 
 def _figure_keys() -> Keys:
     return [
-        (_shown(QKeySequence("Tab"), QKeySequence("Shift+Tab")), _("Go to the next or the previous control")),
+        (_shown("Tab", "Shift+Tab"), _("Go to the next or the previous control")),
         *chart_keys(),
-        (_shown(QKeySequence(QKeySequence.StandardKey.Copy)), _("Copy the table or the chart")),
-        (_shown(QKeySequence(EXPLAIN_KEY)), _("Explain the columns")),
-        (_shown(QKeySequence(SORT_KEY)), _("Sort by this column")),
+        (key_text(QKeySequence.StandardKey.Copy), _("Copy the table or the chart")),
+        (key_text(EXPLAIN_KEY), _("Explain the columns")),
+        (key_text(SORT_KEY), _("Sort by this column")),
     ]
 
 

@@ -56,7 +56,7 @@ class ViewButton(QPushButton):
             )
         raters = [rater for rater in standing.dataset.raters if rater not in standing.uncounted_raters]
         self._submenu(
-            _("with a vote for"), lambda: list(standing.votes.labels), lambda label: self._add(VotedFor(label))
+            _("with a vote for"), lambda: list(standing.votes.categories), lambda label: self._add(VotedFor(label))
         )
         if raters:
             self._submenu(_("rated by"), lambda: raters, lambda rater: self._add(RatedBy(rater)))

@@ -41,6 +41,11 @@ def literal(text: str, most: int = 60) -> str:
     return shortened(text, most).replace("&", "&&")
 
 
+def key_text(keys: QKeySequence | QKeySequence.StandardKey | str) -> str:
+    """As this system writes them: Ctrl is ⌘ on a Mac."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def named(widget: Widget, name: str) -> Widget:
     """With the name that a screen reader says."""
     widget.setAccessibleName(name)

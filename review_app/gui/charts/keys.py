@@ -1,8 +1,8 @@
 """The keys that a chart answers to."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 
+from review_app.gui.widgets import key_text
 from review_app.model.i18n import _
 
 STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
@@ -14,5 +14,5 @@ def chart_keys() -> list[tuple[str, str]]:
     return [
         ("← ↑ → ↓", _("Go from one row or mark to another")),
         ("Enter", _("Open its items")),
-        (QKeySequence(SAVE).toString(QKeySequence.SequenceFormat.NativeText), _("Save the chart")),
+        (key_text(SAVE), _("Save the chart")),
     ]

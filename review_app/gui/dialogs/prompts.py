@@ -6,7 +6,7 @@ from PySide6.QtCore import QSortFilterProxyModel, QStringListModel, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QListView, QListWidget, QWidget
 
 from review_app.gui.dialogs.dialog import Dialog
-from review_app.gui.widgets import STRETCH, button, column, label, named, row
+from review_app.gui.widgets import STRETCH, button, column, key_text, label, named, row
 from review_app.model.i18n import _
 
 
@@ -53,8 +53,8 @@ class OrderDialog(Dialog):
         self.list.addItems(list(labels))
         self.list.setCurrentRow(0)
         up, down = (
-            button(_("Up"), lambda: self.shift(-1), hint="Alt+↑"),
-            button(_("Down"), lambda: self.shift(1), hint="Alt+↓"),
+            button(_("Up"), lambda: self.shift(-1), hint=key_text("Alt+Up")),
+            button(_("Down"), lambda: self.shift(1), hint=key_text("Alt+Down")),
         )
         up.setShortcut("Alt+Up")
         down.setShortcut("Alt+Down")
