@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from review_app.gui.charts.keys import chart_keys
 from review_app.gui.dialogs.dialog import Dialog
+from review_app.gui.review.key_table import described_keys
 from review_app.gui.tables import SORT_KEY
 from review_app.gui.widgets import EXPLAIN_KEY, STRETCH, column, key_text, label, row, scrolling
 from review_app.model.i18n import _
@@ -41,15 +42,15 @@ def _section(title: str, described: Keys) -> QLayout:
 
 class ShortcutsDialog(Dialog):
     def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
-        super().__init__(parent, _("Keyboard shortcuts"), _("Close"), 1000)
+        super().__init__(parent, _("Keyboard shortcuts"), _("Close"), 1100)
         in_menus = [(_shown(*a.shortcuts()), a.data().removesuffix("…")) for a in actions if a.shortcuts()]
         halves = row(
-            column(_section(_("Anywhere"), in_menus), STRETCH),
-            column(_section(_("In tables and charts"), _figure_keys()), STRETCH),
+            column(_section(_("On the Review page"), described_keys()), STRETCH),
+            column(_section(_("Anywhere"), in_menus), _section(_("In tables and charts"), _figure_keys()), STRETCH),
             spacing=30,
         )
-        halves.setStretch(0, 1)
-        halves.setStretch(1, 1)
+        halves.setStretch(0, 4)
+        halves.setStretch(1, 3)
         sheet = scrolling(halves, _("Keyboard shortcuts"))
         sheet.setMinimumHeight(min(600, self.screen().availableSize().height() - 160))
         self.cancel.hide()
