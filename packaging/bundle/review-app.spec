@@ -17,20 +17,27 @@ TITLE = "Annotation Review"
 PROJECT_TYPE = "app.annotation-review.project"
 # pandas serves only the Python API, and Pillow only the making of the icon.
 UNUSED_MODULES = [
-    *("pandas", "PIL", "tkinter", "setuptools", "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait"),
+    *("pandas", "PIL", "tkinter", "setuptools", "readline", "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait"),
     *("pyarrow._substrait", "pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork"),
 ]
 UNUSED_FILES = re.compile(
-    r"arrow_(python_)?(flight|substrait_)|pyarrow/(include|includes|src|tests)/"
+    r"arrow_(python_)?flight|pyarrow/(include|includes|src|tests)/|libq(eglfs|linuxfb|vnc|vkkhr|minimal)|Qt6(EglF|Network)"
     rf"|/translations/(?!qtbase_({'|'.join(LANGUAGES)})\.)|/plugins/(egldeviceintegrations|generic)/"
 )
+# What a Linux desktop may lack. The rest is taken from it, so that its drivers, themes and fonts fit.
+KEPT_LIBRARIES = [
+    *(f"libxcb-{name}.*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "shape", "util", "xkb")),
+    *(f"lib{name}*" for name in ("xkbcommon", "python", "sqlite", "ssl", "crypto.", "ffi", "bz2", "lzma", "expat")),
+]
 
 analysis = Analysis(
     [f"{SPECPATH}/start.py"],
-    datas=collect_data_files("review_app") + copy_metadata("review-app"),
+    datas=collect_data_files("review_app") + copy_metadata("review-app", recursive=True),
     hiddenimports=collect_submodules("review_app") + collect_submodules("chardet"),
     excludes=UNUSED_MODULES,
 )
+if sys.platform == "linux":
+    analysis.exclude_system_libraries(KEPT_LIBRARIES)
 binaries, datas = (
     [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
     for entries in (analysis.binaries, analysis.datas)
