@@ -1,9 +1,7 @@
 """Starting the window."""
 
-import gc
 import importlib
 import signal
-import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -13,20 +11,13 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from review_app.gui import appearance, tasks
+from review_app.gui.interpreter import share_interpreter
 from review_app.gui.main_window import MainWindow
 from review_app.gui.preferences import Preferences
 from review_app.gui.unexpected import Catcher
 from review_app.model.crash_log import log_aborts
 from review_app.model.i18n import asked_language
 from review_app.model.resources import resource
-
-
-def _collect_on_this_thread(app: QApplication) -> None:
-    """A collection that starts in a worker could destroy Qt objects there."""
-    gc.disable()
-    timer = QTimer(app, interval=1000)
-    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 60 else 1))
-    timer.start()
 
 
 def run(sources: list[Path], keywords: dict[str, Any]) -> None:
@@ -36,9 +27,7 @@ def run(sources: list[Path], keywords: dict[str, Any]) -> None:
     preferences = Preferences.load()
     appearance.apply_language(asked_language() or preferences.language)
     appearance.apply_look(preferences)
-    _collect_on_this_thread(app)
-    # Workers hand the interpreter back sooner, so that painting does not stutter.
-    sys.setswitchinterval(0.001)
+    share_interpreter(app)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow()
     Catcher(window).install()

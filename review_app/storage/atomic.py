@@ -17,8 +17,9 @@ def replacing(target: Path) -> Iterator[Path]:
     real = target.resolve()
     draft = real.with_name(f".{os.urandom(6).hex()}.part")
     try:
-        if real.exists() and not os.access(real, os.W_OK):
-            raise PermissionError(errno.EACCES, "")
+        # Only trying tells whether another program holds it, as Excel does on Windows.
+        if real.is_file():
+            real.open("r+b").close()
         draft.touch(exist_ok=False)
         yield draft
         with draft.open("r+b") as file:
