@@ -27,13 +27,19 @@ def without_exponent(cell: str) -> str:
     return as_text(float(cell)) or cell if _SCIENTIFIC.fullmatch(cell) else cell
 
 
+def _texts(values: Sequence[object]) -> pl.Series:
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds == {float}:
+        numbers = pl.Series(values, dtype=pl.Float64)
+        if (whole := numbers.cast(pl.Int64, strict=False)).cast(pl.Float64).equals(numbers):
+            return whole.cast(pl.String)
+    return pl.Series(values if kinds <= {str} else list(map(as_text, values)), dtype=pl.String)
+
+
 def text_frame(columns: Sequence[Sequence[object] | pl.Series]) -> pl.DataFrame:
     """Columns of equal length as a grid's cells."""
-    texts = [
-        column if isinstance(column, pl.Series) else [v if type(v) is str else as_text(v) for v in column]
-        for column in columns
-    ]
-    return blanks_as_null(pl.DataFrame([pl.Series(str(n), text, dtype=pl.String) for n, text in enumerate(texts)]))
+    texts = (column.cast(pl.String) if isinstance(column, pl.Series) else _texts(column) for column in columns)
+    return blanks_as_null(pl.DataFrame([text.alias(str(n)) for n, text in enumerate(texts)]))
 
 
 def blanks_as_null(cells: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,9 @@
 Drawing items is the same as drawing how often each pattern occurs, so a replicate is a row of weights.
 """
 
+import os
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +25,8 @@ from review_app.stats.votes import Votes
 REPLICATES = 2000
 _SAMPLED_ITEMS = 200
 _BLOCK_CELLS = 200_000
+_LONG_ROW = 20_000
+_THREADS = min(os.cpu_count() or 1, 4)
 Estimator = Callable[[Floats], Floats]
 
 
@@ -46,11 +50,19 @@ def _estimator(votes: Votes, found: Coefficient, pairs: Callable[[], RaterPairs]
 
 
 def _in_blocks(estimate: Estimator, rows: Callable[[Ints], Floats], count: int, width: int) -> Floats:
-    results = []
-    for block in np.array_split(np.arange(count), min(count * width // _BLOCK_CELLS + 1, count)):
-        progress.report(_("Resampling"), block[0] / count)
-        results.append(estimate(rows(block)))
-    return np.concatenate(results)
+    def of_block(weights: Floats) -> Floats:
+        # NumPy indexes a long row much faster by itself than as part of a table.
+        return np.array(list(map(estimate, weights))) if width > _LONG_ROW else estimate(weights)
+
+    results: list[Future[Floats]] = []
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for block in np.array_split(np.arange(count), min(count * width // _BLOCK_CELLS + 1, count)):
+            progress.report(_("Resampling"), block[0] / count)
+            # Rows are drawn here, in order, so the result does not depend on the threads.
+            results.append(pool.submit(of_block, rows(block)))
+            if len(results) > _THREADS:
+                results[-_THREADS - 1].result()
+    return np.concatenate([result.result() for result in results])
 
 
 def bca_interval(estimate: Estimator, value: float, items: Floats, width: int) -> tuple[Interval | None, int]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -29,12 +29,17 @@ class Decline:
     after: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RaterTrend:
-    kappas: list[Coefficient | None]
+    rater: int
+    by_period: list[RaterKappas]
     decline: Decline | None
     joined: str | None
     """A newcomer's first period."""
+
+    @cached_property
+    def kappas(self) -> list[Coefficient | None]:
+        return [found.of(self.rater) if found.n[self.rater] else None for found in self.by_period]
 
 
 @dataclass(frozen=True)
@@ -128,9 +133,7 @@ def _rater_trends(series: _Series, by_period: list[RaterKappas], risk: float) ->
     opening = first[active.any(axis=0)].min(initial=len(by_period))
     return {
         series.votes.raters[g]: RaterTrend(
-            [found.of(g) if found.n[g] else None for found in by_period],
-            declines.get(g),
-            series.periods[first[g]] if first[g] > opening else None,
+            g, by_period, declines.get(g), series.periods[first[g]] if first[g] > opening else None
         )
         for g in np.flatnonzero(active.any(axis=0)).tolist()
     }
