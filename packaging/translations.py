@@ -42,6 +42,7 @@ _CLICK = (
     "No such option {name!r}.",
     "Invalid value for {param_hint}: {message}",
     "Aborted!",
+    ("Did you mean {possibility}?", "(Did you mean one of: {possibilities}?)"),
 )
 
 

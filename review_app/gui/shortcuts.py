@@ -1,10 +1,12 @@
 """The sheet of shortcuts, made from the actions that answer to them."""
 
+import re
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
+from review_app.gui import theme
 from review_app.gui.charts.keys import chart_keys
 from review_app.gui.dialogs.dialog import Dialog
 from review_app.gui.review.key_table import described_keys
@@ -12,6 +14,7 @@ from review_app.gui.tables import SORT_KEY
 from review_app.gui.widgets import EXPLAIN_KEY, STRETCH, column, key_text, label, row, scrolling
 from review_app.model.i18n import _
 
+_ARROWS = {"Left": "←", "Up": "↑", "Right": "→", "Down": "↓"}
 Keys = list[tuple[str, str]]
 
 
@@ -31,11 +34,13 @@ def _figure_keys() -> Keys:
 
 def _section(title: str, described: Keys) -> QLayout:
     grid = QGridLayout()
-    grid.setVerticalSpacing(2)
+    grid.setVerticalSpacing(0)
     grid.setHorizontalSpacing(14)
     grid.setColumnStretch(1, 1)
     for n, (shown, meaning) in enumerate(described):
-        grid.addWidget(label(shown, "key"), n, 0)
+        keys = label(re.sub(r"\b(Left|Up|Right|Down)\b", lambda name: _ARROWS[name[0]], shown), "key", wrap=True)
+        keys.setFixedWidth(theme.scaled(140))
+        grid.addWidget(keys, n, 0)
         grid.addWidget(label(meaning, wrap=True), n, 1)
     return column(label(title, "heading"), grid, spacing=6)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPen
 from PySide6.QtWidgets import QApplication, QFrame, QToolTip, QWidget
 
 from review_app.gui import theme
@@ -85,6 +85,11 @@ class Chart(QWidget):
         step = int(min(widest, theme.scaled(110)) // room) + 1 if thin_out else 1
         ticks = [(n, self.fitted(name, int(room * step) - 4)) for n, name in enumerate(names) if n % step == 0]
         self.plot.getAxis("bottom").setTicks([ticks])
+
+    def pen(self, colour: str, width: int = 1, dashed: bool = False) -> QPen:
+        """pyqtgraph counts widths in the screen's own pixels, which would halve them on a dense one."""
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return QPen(pg.mkPen(colour, width=width * self.devicePixelRatio(), style=style))
 
     def fitted(self, text: str, width: int) -> str:
         return self.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, width)

@@ -56,7 +56,7 @@ class _EstimateChart(Chart):
                 ends, points = (np.repeat(at, 2), np.column_stack([low, high]).ravel()), (at, value)
                 order = slice(None, None, 1 if upright else -1)
                 self.plot.addItem(
-                    pg.PlotCurveItem(*ends[order], connect="pairs", pen=pg.mkPen(colour, width=2), antialias=True)
+                    pg.PlotCurveItem(*ends[order], connect="pairs", pen=self.pen(colour, width=2), antialias=True)
                 )
                 self.plot.addItem(
                     pg.ScatterPlotItem(
@@ -65,7 +65,7 @@ class _EstimateChart(Chart):
                 )
 
     def _guide(self, value: float, upright: bool, dashed: bool = False, colour: str = "") -> None:
-        pen = pg.mkPen(theme.MUTED, style=Qt.PenStyle.DashLine) if dashed else pg.mkPen(colour or theme.LINE)
+        pen = self.pen(theme.MUTED, dashed=True) if dashed else self.pen(colour or theme.LINE)
         self.plot.addItem(pg.InfiniteLine(value, angle=90 if upright else 0, pen=pen))
 
 
@@ -103,7 +103,7 @@ class EstimateSeries(_EstimateChart):
         for value, _text in ticks:
             self._guide(value, False)
         own = [span[1] if (span := estimate.span) else None for estimate in estimates]
-        for series, pen in ((behind, pg.mkPen(theme.MUTED, style=Qt.PenStyle.DashLine)), (own, pg.mkPen(theme.ACCENT))):
+        for series, pen in ((behind, self.pen(theme.MUTED, dashed=True)), (own, self.pen(theme.ACCENT))):
             values = np.array(series, dtype=float)
             for part in np.split(np.arange(len(values)), list(breaks)):
                 if len(known := part[~np.isnan(values[part])]) > 1:

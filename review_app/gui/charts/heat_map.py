@@ -45,7 +45,7 @@ class HeatMap(Chart):
         cold, hot = (np.array(QColor(colour).getRgb()) for colour in (theme.COLD, theme.HOT))
         brushes = [QColor(*(cold + (hot - cold) * depth).astype(int).tolist()) for depth in depths]
         self.plot.addItem(
-            pg.BarGraphItem(x=columns, y=rows, width=1, height=1, brushes=brushes, pen=pg.mkPen(theme.PAPER, width=2))
+            pg.BarGraphItem(x=columns, y=rows, width=1, height=1, brushes=brushes, pen=self.pen(theme.PAPER, width=2))
         )
         for r, c in zip(rows.tolist(), columns.tolist(), strict=True):
             if text := caption(r, c):
