@@ -60,7 +60,13 @@ class _EstimateChart(Chart):
                 )
                 self.plot.addItem(
                     pg.ScatterPlotItem(
-                        *points[order], symbol=symbol, size=9 + 4 * flagged, brush=colour, pen=None, antialias=True
+                        *points[order],
+                        symbol=symbol,
+                        size=9 + 4 * flagged,
+                        brush=colour,
+                        pen=None,
+                        antialias=True,
+                        useCache=False,
                     )
                 )
 

@@ -15,7 +15,7 @@ from review_app.model.i18n import _
 from review_app.storage.atomic import replacing
 
 _MARGIN = 12
-_SHARPNESS = 3
+_SHARPNESS = 2
 """Pixels for each of the window's, so that the picture holds up on a slide."""
 
 
