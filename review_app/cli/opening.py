@@ -14,7 +14,15 @@ if TYPE_CHECKING:
 
 
 def open_sources(sources: Sequence[str], **keywords: Any) -> "Review":
-    with reading_ahead(Path(sources[0] if sources else "")):
+    from review_app.importing.sheets import begin_loading
+    from review_app.storage.locations import existing_project
+
+    def load_workbook(data: bytes) -> None:
+        if first.suffix.lower() == ".xlsx" and len(sources) == 1 and not existing_project([first]):
+            begin_loading(first.name, data)
+
+    # The libraries take as long to load as a large file takes to read, so both happen at once.
+    with reading_ahead(first := Path(sources[0] if sources else ""), load_workbook):
         from review_app.review.review import Review
         from review_app.review.wording import how_read
 

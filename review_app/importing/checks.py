@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from review_app.importing import limits
 from review_app.importing.keys import Identity
 from review_app.importing.missing import comparable
 from review_app.importing.parts import Part
+from review_app.importing.regions import region_kind
 from review_app.model.dataset import Notice, Question
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
-from review_app.model.mapping import Role
+from review_app.model.mapping import Mapping, Role
 from review_app.model.spelling import number
 
 
@@ -31,6 +33,25 @@ def refuse_shifted_rows(part: Part) -> None:
                     "If a text in it holds the separator, put that text in quotation marks."
                 ).format(table=part.name, row=table.rows[row])
             )
+
+
+def refuse_free_text(part: Part, mapping: Mapping) -> None:
+    """From the first rows, because spelling out millions of texts as labels takes minutes and gigabytes."""
+    most = 2 * limits.NOMINAL_LABELS
+    for n in part.mapping.having(Role.LABEL) if part.height > most else ():
+        cells, question = (
+            part.table.column(n).drop_nulls().head(2 * most),
+            part.mapping.columns[n].question or part.name_of(n),
+        )
+        if part.mapping.having(Role.QUESTION) or cells.n_unique() <= most or region_kind(cells):
+            continue
+        # A cell may list several labels, and numbers may be measurements.
+        words = cells.str.extract_all(r"[^|,;，；、\[\]\n]+").explode().str.strip_chars().unique()
+        settings = mapping.of(question)
+        is_open = not settings.categories and settings.scale in (None, "nominal", "ordinal")
+        if is_open and words.str.contains(r"[^-+.\deE]").sum() > most:
+            message = _("“{question}” has more than {limit:,} different labels. Is it a column of free text?")
+            raise ReviewError(message.format(question=part.name_of(n), limit=limits.NOMINAL_LABELS))
 
 
 def unmatched_rows(identity: Identity) -> list[Notice]:

@@ -16,7 +16,7 @@ from review_app.importing import limits
 from review_app.importing.delimited import as_utf8, read_delimited, wrong_kind
 from review_app.importing.mturk import with_plain_answers
 from review_app.importing.records import read_json, read_parquet
-from review_app.importing.workbooks import read_workbook, read_zipped_workbook
+from review_app.importing.workbooks import read_workbook
 from review_app.model.errors import ReviewError
 from review_app.model.formats import JSON_SUFFIXES, SOURCE_SUFFIXES
 from review_app.model.grid import Grid, Source
@@ -124,7 +124,7 @@ def _by_content(name: str, data: bytes, encoding: str | None, in_archive: bool) 
     if data.startswith((b"PK\x03", b"PK\x05\x06")):
         return _read_zip(name, data, encoding, in_archive)
     if data.startswith(b"\xd0\xcf\x11"):
-        return _with_short_cells(read_workbook(name, data, knows_merges=True))
+        return _with_short_cells(read_workbook(name, data))
     if data.startswith(b"PAR1"):
         _check_parquet(name, data)
         return _with_short_cells([read_parquet(name, data)])
@@ -166,11 +166,11 @@ def _read_zip(name: str, data: bytes, encoding: str | None, in_archive: bool) ->
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = {entry.filename: entry for entry in archive.infolist() if not entry.is_dir()}
-            limits.check(sum(e.file_size for e in entries.values()), limits.BYTES, name, _("bytes when unpacked"))
+            limits.check_archive(archive, name)
             if other := next((suffix for entry, suffix in _OTHER_DOCUMENTS.items() if entry in entries), None):
                 raise wrong_kind(name, other)
             if "[Content_Types].xml" in entries or "mimetype" in entries:
-                return _with_short_cells(read_zipped_workbook(name, data, archive))
+                return _with_short_cells(read_workbook(name, data))
             if in_archive:
                 raise ReviewError(_("{file} is an archive inside an archive. Unpack it first.").format(file=name))
             if not (inside := sorted(filter(_is_data, entries), key=natural_key)):

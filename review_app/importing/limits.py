@@ -1,5 +1,7 @@
 """Input past these limits is refused before it can exhaust the machine."""
 
+from zipfile import ZipFile
+
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 
@@ -21,6 +23,10 @@ def check_table(rows: int, columns: int, place: str) -> None:
     check(columns, COLUMNS, place, _("columns"))
     check(rows, ROWS, place, _("rows"))
     check(rows * columns, CELLS, place, _("cells"))
+
+
+def check_archive(archive: ZipFile, place: str) -> None:
+    check(sum(entry.file_size for entry in archive.infolist()), BYTES, place, _("bytes when unpacked"))
 
 
 def check(amount: float, limit: int, place: str, unit: str) -> None:

@@ -32,9 +32,9 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def cancellable(activity: str, work: Callable[[], T]) -> T:
-    """For one long call into a library. After a cancel it runs on unheeded, so it must change nothing."""
-    future = in_background(work)
+def awaited(activity: str, future: Future[T]) -> T:
+    """After a cancel the work runs on unheeded, so it must change nothing."""
+    report(activity)
     while not wait([future], timeout=0.05).done:
         report(activity)
     return future.result()

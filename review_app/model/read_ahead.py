@@ -1,7 +1,7 @@
 """A file's bytes and checksum, which a command can start to fetch while its libraries still load."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,11 +20,15 @@ def _read(path: Path) -> Content:
 
 
 @contextmanager
-def reading_ahead(path: Path) -> Iterator[None]:
+def reading_ahead(path: Path, then: Callable[[bytes], None]) -> Iterator[None]:
+    def read() -> Content:
+        then((found := _read(path))[0])
+        return found
+
     # What cannot be read is reported when it is asked for.
     with suppress(OSError, ValueError, RuntimeError):
         if path.suffix.lower() in SOURCE_SUFFIXES and path.is_file() and path.stat().st_size < _LARGEST:
-            _started[path.resolve()] = in_background(lambda: _read(path))
+            _started[path.resolve()] = in_background(read)
     try:
         yield
     finally:
