@@ -151,6 +151,13 @@ def test_what_stands_beside_a_raters_id_is_hidden_in_every_export(tmp_path):
     assert [cell.value for cell in openpyxl.load_workbook(copy)["Team"][2]] == [key["71"]] * 3 + [1]
 
 
+def test_a_model_among_the_raters_keeps_its_name(tmp_path):
+    raters = ["zelda", "quinn", "xavier", "tagger"]
+    rows = [[row[0], name, row[3 + n]] for row in team_rows() for n, name in enumerate(raters)]
+    copy, key = masked(workbook(tmp_path / "s.xlsx", S=[["item", "rater", "label"], *rows]), model_rater=["tagger"])
+    assert [row["rater"] for row in read_table(copy)[:4]] == [*(key[name] for name in raters[:3]), "tagger"]
+
+
 @pytest.mark.parametrize("names", ["ABC", "123"])
 def test_short_names_are_replaced_in_their_headers_and_sheets_only(tmp_path, names):
     rows = [[row[0], f"A text, 1 of {row[0]}", *row[3:6]] for row in team_rows()]

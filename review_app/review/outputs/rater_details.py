@@ -19,7 +19,8 @@ ROLES = (
 )
 _ROLE = "|".join(ROLES)
 _CONTACT = re.compile(r"(?i)e-?mail|phone|mobile|wechat|(?<![a-z])ip(?![a-z])|ip_?addr|邮箱|电话|手机|微信|工号")
-_NAME = re.compile(rf"(?i)name|user|login|account|{_ROLE}|姓名|名字|昵称|账号|用户")
+_WHOSE = f"{_ROLE}|user|login|account|full|first|last|sur|given|family|real|display|nick|your"
+_NAME = re.compile(rf"(?i)^(?:(?:{_WHOSE})[\s_.-]?)*(?:{_WHOSE}|name|(?<=.)id)$|姓名|名字|昵称|账号|用户名")
 _OF_PEOPLE = re.compile(rf"(?i)(?:{_ROLE})s?(?:[\s_.-]?(?:id|name))?$")
 _MOST_ROWS_ACROSS = 30
 
@@ -46,14 +47,16 @@ class _Search:
     def __init__(self, version: Version, people: Collection[str]) -> None:
         typos = {folded_name(typo): name for typo, name in version.mapping.rater_corrections.items()}
         self._known = typos | {folded_name(name): name for name in people}
+        self._people = set(people)
+        self._models = {folded_name(name) for name in version.dataset.raters} - self._known.keys()
         self._labels = {folded(label) for question in version.dataset.questions for label in question.labels}
         self._items = version.dataset.items
 
     def _who(self, cell: str) -> str:
-        return self._known.get(folded_name(cell), "")
+        return cell if cell in self._people else self._known.get(folded_name(cell), "")
 
     def _ids(self, cells: pl.Series) -> dict[str, str]:
-        return {cell: self._who(cell) for cell in cells.drop_nulls().unique()}
+        return {cell: self._who(cell) for cell in cells.drop_nulls().unique() if folded_name(cell) not in self._models}
 
     def _one_to_one(self, ids: pl.Series, cells: pl.Series) -> dict[str, str]:
         """The cells' owners, if each rater has one value and nobody else has it."""
