@@ -55,7 +55,7 @@ def _translate_help(group: click.Group) -> None:
     gettext.bindtextdomain(i18n.DOMAIN, resource("locale"))
     gettext.textdomain(i18n.DOMAIN)
     for described in with_help(group):
-        described.help = gettext.gettext(inspect.cleandoc(described.help or ""))
+        described.help = i18n._(inspect.cleandoc(described.help or ""))
 
 
 def with_help(group: click.Group) -> list[click.Command | click.Option]:

@@ -1,4 +1,4 @@
-"""The menu bar, from one table."""
+"""The menu bar, from one table. What an entry needs is imported when it is chosen, for a quick launch."""
 
 import sys
 from collections.abc import Callable
@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from review_app.gui.dialogs.prompts import ask_text
 from review_app.gui.look_menu import add_look_menus, step_text_size
 from review_app.gui.messages import tell
 from review_app.gui.widgets import entry, literal
 from review_app.model.i18n import _
 from review_app.model.resources import data_folder
-from review_app.model.steps import Kind
 
 if TYPE_CHECKING:
     from review_app.gui.main_window import MainWindow
@@ -38,6 +36,12 @@ _WITHOUT_A_PROJECT = (
     "keys",
     "about",
 )
+
+
+def _accept_suggestions(workspace: "Workspace") -> None:
+    from review_app.model.steps import Kind
+
+    workspace.review_page.vote_dialog(Kind.SUGGESTED)
 
 
 class Menus:
@@ -92,7 +96,7 @@ class Menus:
                 None,
                 ("find", _("Find an item"), "Ctrl+F", on(lambda w: w.find_item())),
                 ("vote", _("Majority vote…"), "Ctrl+Shift+M", on(lambda w: w.review_page.vote_dialog())),
-                ("accept", _("Accept suggestions…"), "", on(lambda w: w.review_page.vote_dialog(Kind.SUGGESTED))),
+                ("accept", _("Accept suggestions…"), "", on(_accept_suggestions)),
                 None,
                 ("history", _("History…"), _HISTORY_KEYS, on(lambda w: w.show_history())),
                 ("name", _("Your name…"), "", self._ask_name),
@@ -174,6 +178,8 @@ class Menus:
         tell(self._window, text.format(version=version("review-app"), folder=data_folder()))
 
     def _ask_name(self) -> None:
+        from review_app.gui.dialogs.prompts import ask_text
+
         window = self._window
         known = window.workspace.session.review.author if window.workspace else window.preferences.name
 
