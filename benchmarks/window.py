@@ -81,14 +81,19 @@ class Tour:
     def has_headline(self):
         return self.workspace is not None and self.workspace.overview_page.headline.value.text() != "…"
 
+    def is_ready(self):
+        """The page that the project opens on shows its figure or its item."""
+        page = self.workspace and self.workspace.review_page
+        return page.table.current_item is not None if page and page.isVisible() else self.has_headline()
+
     def import_source(self, source):
-        self.do("close", self.window.close_project)
+        self.do("close", self.window.close_project, rest=1.2)
         seconds = self.do("read", lambda: self.window.opener.open([source], fresh=True), lambda: self.window.preview)
-        return seconds + self.do("accept", self.window.preview.accept, self.has_headline)
+        return seconds + self.do("accept", self.window.preview.accept, self.is_ready)
 
     def reopen(self, name, path):
-        self.do("close", self.window.close_project)
-        return self.do(name, lambda: self.window.opener.open([path]), rest=1.2)
+        self.do("close", self.window.close_project, rest=1.2)
+        return self.do(name, lambda: self.window.opener.open([path]), self.is_ready, rest=1.2)
 
     def press_keys(self, name):
         """Each from the press until the next item is painted, the step being on the disk by then."""

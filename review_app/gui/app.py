@@ -7,23 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 
 from review_app.gui import appearance, tasks
+from review_app.gui.application import Application
 from review_app.gui.interpreter import share_interpreter
 from review_app.gui.main_window import MainWindow
 from review_app.gui.preferences import Preferences
 from review_app.gui.unexpected import Catcher
 from review_app.model.crash_log import log_aborts
 from review_app.model.i18n import asked_language
-from review_app.model.resources import resource
 
 
 def run(sources: list[Path], keywords: dict[str, Any]) -> None:
-    app = QApplication(["review-app"])
-    app.setApplicationName("review-app")
-    app.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    app = Application()
     preferences = Preferences.load()
     appearance.apply_language(asked_language() or preferences.language)
     appearance.apply_look(preferences)
@@ -32,13 +28,14 @@ def run(sources: list[Path], keywords: dict[str, Any]) -> None:
     window = MainWindow()
     Catcher(window).install()
     log_aborts()
+    app.asked_to_open.connect(lambda files: window.opener.open(files))
     window.show()
     if sources and keywords:
         window.opener.open_as_told(sources, keywords)
     elif sources:
         window.opener.open(sources)
     else:
-        preload = threading.Thread(target=importlib.import_module, args=["review_app.review.draft"])
+        preload = threading.Thread(target=importlib.import_module, args=["review_app.gui.workspace"])
         QTimer.singleShot(100, preload.start)
     app.exec()
     tasks.stop_all()

@@ -4,12 +4,37 @@ import gc
 import sys
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
 
 
-def share_interpreter(owner: QObject) -> None:
+class _Collector(QTimer):
+    """Collects on the window's thread: a collection that starts in a worker could destroy Qt objects there."""
+
+    def __init__(self, app: QApplication) -> None:
+        super().__init__(app, interval=1000)
+        self.came = self.went = False
+        self.timeout.connect(self._collect)
+
+    def _collect(self) -> None:
+        if self.went:
+            gc.unfreeze()
+            gc.collect()
+        if self.came or self.went:
+            gc.freeze()
+        else:
+            gc.collect(2 if gc.get_count()[2] > 60 else 1)
+        self.came = self.went = False
+
+
+def share_interpreter(app: QApplication) -> None:
     sys.setswitchinterval(0.001)
-    # A collection that starts in a worker could destroy Qt objects there.
     gc.disable()
-    timer = QTimer(owner, interval=1000)
-    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 60 else 1))
-    timer.start()
+    _Collector(app).start()
+
+
+def spare_while_alive(owner: QObject) -> None:
+    """Collections skip what exists now, such as the libraries and a long history, until the owner is gone."""
+    app = QApplication.instance()
+    if collector := app and app.findChild(_Collector):
+        collector.came = True
+        owner.destroyed.connect(lambda: setattr(collector, "went", True))

@@ -3,6 +3,7 @@
 The numerical libraries are imported inside the work, so that the welcome page does not wait for them.
 """
 
+import importlib
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -129,6 +130,9 @@ class Opener(QObject):
             result = work()
             if isinstance(result, Project):
                 result.warm_up()
+            importlib.import_module(
+                f"review_app.gui.{'workspace' if isinstance(result, Project) else 'importing.preview'}"
+            )
             return isinstance(result, Project), result
 
         self.waiting.runner.start(

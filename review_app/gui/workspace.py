@@ -11,6 +11,7 @@ from review_app.gui.dialogs.labels import LabelsDialog
 from review_app.gui.dialogs.returns import choose_returns
 from review_app.gui.dialogs.send import SendDialog
 from review_app.gui.dialogs.settings import SettingsDialog
+from review_app.gui.interpreter import spare_while_alive
 from review_app.gui.keeper import Keeper
 from review_app.gui.overview.page import OverviewPage
 from review_app.gui.preferences import Preferences
@@ -21,7 +22,7 @@ from review_app.gui.status_bar import StatusBar
 from review_app.gui.tasks import Runner
 from review_app.gui.updates import Updates
 from review_app.gui.view_bar import ViewBar, ViewButton
-from review_app.gui.widgets import STRETCH, button, column, combo, holding, label, offer, row
+from review_app.gui.widgets import STRETCH, button, column, combo, holding, key_text, label, offer, row
 from review_app.model.i18n import _
 from review_app.model.steps import Kind
 from review_app.review.history import Change
@@ -33,6 +34,7 @@ OVERVIEW, REVIEW, RATERS = range(3)
 class Workspace(QWidget):
     def __init__(self, project: Project, preferences: Preferences) -> None:
         super().__init__()
+        spare_while_alive(self)
         self.session = session = Session(self, project, preferences)
         self.overview_page, self.review_page, self.raters_page = (
             OverviewPage(session),
@@ -47,7 +49,7 @@ class Workspace(QWidget):
             (_("Review"), self.review_page),
             (_("Raters"), self.raters_page),
         ):
-            self.tabs.setTabToolTip(self.tabs.addTab(title), f"Ctrl+{self.tabs.count()}")
+            self.tabs.setTabToolTip(self.tabs.addTab(title), key_text(f"Ctrl+{self.tabs.count()}"))
             self.pages.addWidget(page)
         self.questions = combo(_("Question"), lambda: session.show_question(self.questions.currentData()))
         self._question_label = label(_("Question"), "muted")

@@ -38,6 +38,7 @@ class Ledger:
         self.entry = np.full(len(items), -1, dtype=np.int32)
         self._remarks: dict[int, tuple[int, ...]] = {}
         self._applied: list[_Applied] = []
+        self._snapshots: list[Ledger] = []
 
     def apply(self, entries: Sequence[Entry]) -> None:
         """Any number of rulings in one pass, which is why reopening a long history takes no time."""
@@ -59,6 +60,7 @@ class Ledger:
         ruled = (items >= 0) & ~is_remark[owner]
         self._applied.append(_Applied(kinds, names, items[ruled], owner[ruled] + first))
         self._put_in_force(self._applied[-1], first)
+        self._snapshots = []
 
     def _put_in_force(self, applied: _Applied, first: int) -> None:
         np.maximum.at(self.entry, applied.items, applied.entries)
@@ -67,7 +69,7 @@ class Ledger:
 
     def without_last(self, count: int) -> "Ledger":
         """A ledger of its own, as this one was some entries ago. The history is not gone through again."""
-        other, end = self.frozen(), len(self.entries) - count
+        other, end = self._copy(), len(self.entries) - count
         other.entries, other._remarks, other._applied = self.entries[:end], dict(self._remarks), self._applied.copy()
         if not count:
             return other
@@ -107,10 +109,18 @@ class Ledger:
         return other
 
     def frozen(self) -> "Ledger":
-        """A copy for background work. Entries are only ever appended, so that list can be shared."""
+        """For background work, and not to be applied to. All that are taken between two steps share their arrays."""
+        # A long step may be applied meanwhile. It starts a new list when done, and so drops a copy of its half.
+        taken = self._snapshots
+        if not taken:
+            taken.append(self._copy())
+        return copy.copy(taken[0])
+
+    def _copy(self) -> "Ledger":
+        """Entries are only ever appended, so that list can be shared."""
         other = copy.copy(self)
         other.kind, other.name, other.entry = self.kind.copy(), self.name.copy(), self.entry.copy()
-        other.names = dict(self.names)
+        other.names, other._snapshots = dict(self.names), []
         return other
 
 
