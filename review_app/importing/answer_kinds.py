@@ -7,6 +7,7 @@ from review_app.importing.label_lists import Splitter
 from review_app.importing.labels import Spellings
 from review_app.importing.regions import region_kind
 from review_app.model.mapping import QuestionMapping
+from review_app.model.marks import NOTHING
 
 _MORE_THAN_A_FEW = 0.02
 """Below this share, cells such as `yes; no` are raters who could not decide, and the question is not a set."""
@@ -19,7 +20,7 @@ def kind_of(columns: list[Answers], found: Spellings, settings: QuestionMapping)
         return settings.scale if settings.scale in ("span", "box") else regions.most_common(1)[0][0]
     if settings.scale:
         return settings.scale
-    if any(answers.part.mapping.columns[answers.column].option for answers in columns):
+    if any(answers.part.mapping.columns[answers.column].option for answers in columns) and found.counts[NOTHING]:
         return "set"
     common = dict(found.counts.most_common(3000))
     splitter = Splitter(common, settings.categories)

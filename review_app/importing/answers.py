@@ -1,7 +1,7 @@
 """The cells that answer one question, gathered from every column and table that has some."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,12 @@ import polars as pl
 
 from review_app.importing import limits
 from review_app.importing.keys import Identity
+from review_app.importing.label_lists import Splitter
 from review_app.importing.labels import Places, Spellings
 from review_app.importing.missing import comparable
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part, coded
+from review_app.importing.ticks import ticked_labels
 from review_app.model.arrays import Ints, group_bounds, stable_order
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, shortened
@@ -53,23 +55,61 @@ def gather(identity: Identity, table_per_question: bool) -> dict[str, list[Answe
         transposed = part.mapping.layout == "transposed"
         for n, column in enumerate(part.mapping.having(Role.LABEL)):
             row_items = np.broadcast_to(items[n], part.height) if transposed else items
-            codes, spellings = coded(part.table.column(column))
+            if (cells := cells_of(part, column)) is None:
+                continue
+            codes, spellings = coded(cells)
+            if votes := _listed_votes(part, column, codes, spellings, len(rated)):
+                question = part.mapping.columns[column].question
+                found.setdefault(question, []).append(Answers(part, column, items, *votes))
+                continue
             for asked, rows in _questions(part, column):
                 question = _titled(asked, part, titles.get(part))
                 found.setdefault(question, []).append(Answers(part, column, row_items, rows, codes[rows], spellings))
         for column in part.mapping.having(Role.COUNT):
             rows = np.repeat(np.arange(part.height), _counts(part, column))
-            votes = Answers(
+            counted = Answers(
                 part, column, items, rows, np.zeros(len(rows), np.int32), [part.mapping.columns[column].name]
             )
-            found.setdefault(_titled(part.mapping.columns[column].question, part, titles.get(part)), []).append(votes)
+            found.setdefault(_titled(part.mapping.columns[column].question, part, titles.get(part)), []).append(counted)
     for part, items in identity.of_part.items():
         for column in part.mapping.having(Role.MODEL):
-            if (question := part.mapping.columns[column].question) in found:
+            if (question := part.mapping.columns[column].question) in found and (
+                cells := cells_of(part, column)
+            ) is not None:
                 rows = np.unique(items, return_index=True)[1]
-                codes, spellings = coded(part.table.column(column))
+                codes, spellings = coded(cells)
                 found[question].append(Answers(part, column, items, rows, codes[rows], spellings))
     return found
+
+
+def cells_of(part: Part, column: int) -> pl.Series | None:
+    """Of the columns that are ticked for one answer, the first stands for all."""
+    own = part.mapping.columns[column]
+    if not own.option:
+        return part.table.column(column)
+    peers = [
+        n for n, c in enumerate(part.mapping.columns) if c.option and c == replace(own, name=c.name, option=c.option)
+    ]
+    return ticked_labels(part, peers) if column == peers[0] else None
+
+
+def _listed_votes(
+    part: Part, column: int, codes: Ints, cells: list[str], tables: int
+) -> tuple[Ints, Ints, list[str]] | None:
+    """Rows, codes and spellings, where a cell holds all the votes of unnamed raters: a set would not repeat a label."""
+    if (
+        tables > 1
+        or part.raters != {""}
+        or part.mapping.having(Role.RATER, Role.QUESTION)
+        or part.mapping.columns[column].item
+    ):
+        return None
+    splitter = Splitter(dict.fromkeys(cells, 1))
+    lists = [*map(splitter.labels, cells), []]
+    if not any(len(set(labels)) < len(labels) for labels in lists):
+        return None
+    votes = pl.DataFrame({"vote": pl.Series(lists).gather(codes)}).with_row_index().explode("vote").drop_nulls()
+    return votes["index"].to_numpy(), *coded(votes["vote"])
 
 
 def _titled(question: str, part: Part, title: str | None) -> str:

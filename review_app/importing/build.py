@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from review_app.importing import checks
 from review_app.importing.answer_kinds import kind_of
 from review_app.importing.answers import gather, spellings_of
-from review_app.importing.column_checks import column_notices
+from review_app.importing.column_checks import column_notices, tick_notices
 from review_app.importing.gold import gold_cells, gold_of_items, spelled_like
 from review_app.importing.items import build_items, joined_to
 from review_app.importing.keys import identify
@@ -65,7 +65,7 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
         raise _no_ratings(grids, mapping)
     raters = () if mapping.seats else reader.roster.names
     models = [part.mapping.columns[n].name for part in parts for n in part.mapping.having(Role.MODEL)]
-    notices += reader.roster.notices()
+    notices += reader.roster.notices() + tick_notices(mapping, questions)
     return Dataset(items, raters, tuple(questions), tuple(notices), tuple(m for m in raters if m in models))
 
 

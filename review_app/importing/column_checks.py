@@ -1,13 +1,16 @@
 """Columns whose role the lead should look at, because the cells would allow another."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
 from review_app.importing.hints import Hint, hint_of, names_a_machine
 from review_app.importing.parts import Part
 from review_app.importing.profile import Profile, agreement, mean_agreement
-from review_app.model.dataset import Notice
+from review_app.importing.ticks import are_ticks
+from review_app.model.dataset import Notice, Question
 from review_app.model.i18n import _, listed
-from review_app.model.mapping import Role
+from review_app.model.mapping import Mapping, Role
+from review_app.model.spelling import folded
 
 
 def column_notices(parts: list[Part]) -> list[Notice]:
@@ -20,7 +23,10 @@ def column_notices(parts: list[Part]) -> list[Notice]:
         if part.mapping.layout == "wide":
             uncounted = [p for p in alike if p not in machines and any(agreement(p, q) > 0.2 for q in labels)]
             found.setdefault("uncounted_column", []).extend(p.name for p in uncounted)
-            if len({part.mapping.columns[p.index].question for p in labels}) == 1:
+            if (
+                len({(part.mapping.columns[p.index].question, part.mapping.columns[p.index].option) for p in labels})
+                == 1
+            ):
                 found.setdefault("unrelated_column", []).extend(p.name for p in _unrelated(labels))
     messages = {
         "predictions": _(
@@ -38,6 +44,32 @@ def column_notices(parts: list[Part]) -> list[Notice]:
     }
     columns = {code: sorted(set(names)) for code, names in found.items() if names}
     return [Notice(code, len(names), messages[code].format(names=listed(names))) for code, names in columns.items()]
+
+
+def tick_notices(mapping: Mapping, questions: list[Question]) -> list[Notice]:
+    """A set's tick columns and several yes-or-no questions look alike, so the other reading is pointed out."""
+    notices = []
+    for question in questions:
+        own = (c for table in mapping.rated_tables for c in table.columns if c.question == question.name)
+        if labels := list(dict.fromkeys(column.option for column in own if column.option)):
+            message = _(
+                "These columns are read as the labels of one question: {labels}. "
+                "They can be yes-or-no questions instead (--scale nominal)."
+            )
+            notices.append(
+                Notice("tick_columns", len(labels), message.format(labels=listed(labels)), (), question.name)
+            )
+    if len(names := yes_or_no(questions)) > 2 and not any(table.having(Role.QUESTION) for table in mapping.tables):
+        message = _(
+            "These are read as separate yes-or-no questions: {names}. They can be the labels of one (--scale set)."
+        )
+        notices.append(Notice("yes_no_questions", len(names), message.format(names=listed(names))))
+    return notices
+
+
+def yes_or_no(questions: Sequence[Question]) -> list[str]:
+    plain = (question for question in questions if not question.scale.notation and len(question.labels) < 3)
+    return [question.name for question in plain if are_ticks(set(map(folded, question.labels)))]
 
 
 def _profiles(part: Part, role: Role) -> list[Profile]:

@@ -8,8 +8,10 @@ from review_app.importing.detect_counts import detect_counts
 from review_app.importing.detect_long import detect_long, rater_column
 from review_app.importing.detect_pairs import detect_pairs
 from review_app.importing.detect_rater_tables import one_per_rater
+from review_app.importing.detect_ticks import with_sets
 from review_app.importing.detect_transposed import detect_transposed
 from review_app.importing.detect_wide import detect_raters
+from review_app.importing.found_tables import keys_in
 from review_app.importing.guess import DEFAULT_QUESTION, Guess
 from review_app.importing.hints import Hint, hint_of
 from review_app.importing.joining import combine
@@ -42,11 +44,14 @@ def detect(grids: Sequence[Grid], options: Options) -> Mapping:
     for stack in same_columns([table for table in usable if table not in found]):
         found |= stack.mappings(_detect_stack(stack, options), shapes)
     found = {table: found[table] for table in usable}
+    if len(usable) == 1 and not options.shapes_tables and (raters := _disagreeing_raters(usable[0], found[usable[0]])):
+        found[usable[0]] = detect_table(usable[0].grid, shapes[usable[0].grid], replace(options, rater=raters))
     found = combine(found)
     for table in tables:
         if table not in found:
             found[table] = replace(detect_table(table.grid, shapes[table.grid], Options()), used=False)
-    return Mapping(tuple(found[table] for table in tables))
+    mapping = Mapping(tuple(found[table] for table in tables))
+    return with_sets(mapping, tables, options.scale == "set") if options.scale in (None, "set") else mapping
 
 
 def detect_table(grid: Grid, shape: Shape, options: Options) -> TableMapping:
@@ -56,6 +61,19 @@ def detect_table(grid: Grid, shape: Shape, options: Options) -> TableMapping:
         return TableMapping(grid.name, shape, tuple(Column(name, Role.IGNORE) for name in table.names), used=False)
     stack = same_columns([table])[0]
     return stack.mappings(_detect_stack(stack, options), {grid: shape})[table]
+
+
+def _disagreeing_raters(table: Table, found: TableMapping) -> tuple[str, ...]:
+    """In a few rows raters may share no label. Then the alternative is a file with nothing to compare."""
+    if table.body.height > 12 or found.layout not in ("long", "side") or found.having(Role.RATER):
+        return ()
+    if found.having(Role.ITEM) and keys_in(table, found.having(Role.ITEM)).is_duplicated().any():
+        return ()
+    guess = Guess.of(table, None, Options())
+    others = [p for p in guess.free() if p.hint not in (Hint.ID, Hint.TEXT) and p.index not in found.having(Role.ITEM)]
+    plain = all(p.hint in (Hint.NONE, Hint.RATER) and p.header and p.length <= 20 for p in others)
+    alike = len({p.numeric for p in others}) == 1
+    return tuple(p.name for p in others) if plain and alike and len(others) == 2 else ()
 
 
 def stated_shape(grid: Grid, header_row: int | None, header_rows: int = 1) -> Shape:
@@ -128,7 +146,7 @@ def _detect_layout(start: Guess, layout: str | None) -> Guess:
 
     attempts = (
         ("transposed", lambda guess: detect_transposed(guess, stated)),
-        ("wide", lambda guess: not guess.platform and detect_pairs(guess)),
+        ("wide", lambda guess: not (guess.platform and guess.platform.columns) and detect_pairs(guess)),
         ("long", lambda guess: named_rater is not None and detect_long(guess, named_rater, stated)),
         ("counts", lambda guess: detect_counts(guess, stated)),
         ("long", lambda guess: Role.RATER not in guess.given and detect_long(guess, None, stated, anonymous=stated)),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from review_app.importing.guess import MAY_NAME_A_QUESTION, Guess
@@ -17,6 +18,11 @@ Halves = dict[Profile, tuple[str, str]]
 
 def detect_crossed(guess: Guess, candidates: list[Profile], stated: bool) -> bool:
     doubtful = [] if stated else [p for p in guess.free(*MAY_NAME_A_QUESTION, Hint.ROUND) if p.few_values]
+    if not stated and sum(p.holds_ticks for p in candidates) > 3:
+        # A label that one rater never ticked has an empty column, and a label may be any word.
+        others = (p for p in guess.profiles if p.index not in guess.columns and p.hint not in (Hint.GOLD, Hint.DERIVED))
+        ticks = [p for p in others if p.holds_ticks and p not in candidates and (p.filled or p.hint is not Hint.REASON)]
+        candidates, doubtful = candidates + ticks, [p for p in doubtful if p not in ticks]
     columns = sorted(candidates + doubtful, key=lambda p: p.index)
     halves = {columns[n]: pair for n, pair in crossed([p.name for p in columns]).items()}
     halves = _repeated_headers(candidates) or halves
@@ -72,6 +78,8 @@ def _question_side(halves: Halves) -> int | None:
     if sum(asked) == 1:
         return asked.index(True)
     # Columns of one question agree with each other more than columns of one rater do.
+    if all(p.holds_ticks and len(p.counts) < 2 for p in halves):
+        halves = {replace(p, cells=p.cells.fill_null("0")): pair for p, pair in halves.items()}
     alike = [mean_matching([pair for group in _sharing(halves, side) for pair in pairwise(group)]) for side in (0, 1)]
     numbered = [bool(side) and all(_NUMBERED_RATER.fullmatch(part) for part in side) for side in people]
     if sum(numbered) == 1 and abs(alike[0] - alike[1]) < 0.2:

@@ -24,7 +24,7 @@ def one_per_rater(start: Guess, tables: list[Table]) -> Guess | None:
     rater = Profile(len(start.profiles), "", "", Hint.RATER, origin)
     guess = replace(start.copy(), profiles=[*start.profiles, rater])
     guess.assign([named] if named else [], Role.IGNORE)
-    for own_numbering in [p for p in guess.having(Role.ITEM) if guess.platform and p.uniqueness > 0.9]:
+    for own_numbering in [p for p in guess.having(Role.ITEM) if guess.platform and p.numeric and p.uniqueness > 0.9]:
         guess.assign([own_numbering], Role.IGNORE)
     if not detect_long(guess, rater, stated=False):
         return None

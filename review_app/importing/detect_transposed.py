@@ -40,7 +40,7 @@ def _name_column(guess: Guess) -> Profile | None:
 
 
 def _looks_transposed(guess: Guess, answers: list[Profile]) -> bool:
-    if guess.platform:
+    if guess.platform and guess.platform.columns:
         return guess.platform.raters_in_rows
     if len(answers) < 3 or guess.having(Role.ITEM) or len(guess.given.get(Role.RATER, [])) > 1:
         return False

@@ -75,8 +75,19 @@ def _question_and_names(headers: list[str]) -> tuple[str, list[str]]:
 
 
 def _attach_reasons(guess: Guess) -> None:
-    raters = {column.rater for column in guess.columns.values() if column.role is Role.LABEL}
-    for profile in guess.free(Hint.REASON):
-        owners = [rater for rater in raters if len(rater) > 1 and folded_name(rater) in folded_name(profile.name)]
-        if owners:
+    """A column of reasons is the rater's whom it names, or, where each rater has one, the rater's before it."""
+    labels, reasons = guess.having(Role.LABEL), guess.free(Hint.REASON)
+    raters = {guess.columns[p.index].rater for p in labels}
+    before = {p: guess.columns[q.index].rater for p in reasons for q in labels if q.index < p.index}
+    for profile in reasons:
+        if owners := [rater for rater in raters if _is_named(rater, profile.name)]:
             guess.assign([profile], Role.REASON, rater=max(owners, key=len))
+        elif profile in before and len(set(before.values())) > max(1, len(raters) / 2):
+            guess.assign([profile], Role.REASON, rater=before[profile])
+
+
+def _is_named(rater: str, header: str) -> bool:
+    """`Al` is not in `rationale`, nor `r1` in `r10 note`."""
+    name = re.escape(folded_name(rater))
+    words = (header, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))
+    return any(re.search(rf"(?<![a-z]){name}(?![0-9]|(?<=[a-z])[a-z])", folded_name(own)) for own in words)

@@ -1,25 +1,49 @@
 """The true answers to a question, from whichever tables have some."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
-from review_app.importing.answers import Answers
+from review_app.importing.answers import Answers, cells_of
+from review_app.importing.hints import Hint, hint_of, names_an_outcome
 from review_app.importing.items import per_item
 from review_app.importing.keys import Identity
 from review_app.importing.missing import comparable
-from review_app.importing.parts import coded
+from review_app.importing.parts import Part, coded
+from review_app.importing.table import Table
+from review_app.model.arrays import Ints
 from review_app.model.mapping import Role
 from review_app.model.spelling import folded
 
 
 def gold_cells(identity: Identity, question: str, is_first: bool) -> list[Answers]:
+    found = []
+    for part, items in identity.of_part.items():
+        if part.mapping.layout == "transposed":
+            found += _gold_row(part, items, question)
+            continue
+        for n in part.mapping.having(Role.GOLD):
+            is_asked = part.mapping.columns[n].question in (question, "" if is_first else question)
+            if is_asked and (cells := cells_of(part, n)) is not None:
+                found.append(Answers(part, n, items, slice(None), *coded(cells)))
+    return found
+
+
+def _gold_row(part: Part, items: Ints, question: str) -> list[Answers]:
+    """Where raters are in rows: the row called `gold`, which is not among theirs."""
+    if not (names := part.mapping.having(Role.RATER)):
+        return []
+    whole = Table.of(part.table.grid, part.mapping.shape)
+    is_gold = [bool(n and names_an_outcome(n) and hint_of(n) is Hint.GOLD) for n in whole.column(names[0])]
+    if not any(is_gold):
+        return []
+    own = replace(part, table=whole.where(np.arange(len(is_gold)) == is_gold.index(True)))
     return [
-        Answers(part, n, items, slice(None), *coded(part.table.column(n)))
-        for part, items in identity.of_part.items()
-        for n in part.mapping.having(Role.GOLD)
-        if part.mapping.columns[n].question in (question, "" if is_first else question)
-        and part.mapping.layout != "transposed"
+        Answers(own, n, items[position : position + 1], slice(None), np.zeros(1, np.int32), [cell])
+        for position, n in enumerate(part.mapping.having(Role.LABEL))
+        if part.mapping.columns[n].question == question and (cell := own.table.body.item(0, n))
     ]
 
 

@@ -28,6 +28,8 @@ class Guess:
     """What the caller or the platform says. It is never second-guessed."""
     columns: dict[int, Column] = field(default_factory=dict)
     models: tuple[str, ...] = ()
+    shown: list[Profile] = field(default_factory=list)
+    """Pictures and conversations, which are the item whatever their headers say."""
 
     @classmethod
     def of(cls, table: Table, platform: Platform | None, options: Options) -> "Guess":
@@ -50,10 +52,15 @@ class Guess:
                 profile.hint = meaning
             elif meaning and profile not in stated:
                 guess.given.setdefault(Role.IGNORE if meaning in stated_roles else meaning, []).append(profile)
-        for role in (Role.IGNORE, Role.TEXT, Role.GOLD, Role.TIME, Role.SECONDS, Role.VERSION, Role.ITEM, Role.REASON):
+        # A column that is named as both the text and the key is the key.
+        for role in sorted(guess.given.keys() - {Role.RATER, Role.LABEL}, key=list(Role).index, reverse=True):
             guess.assign(guess.given.get(role, []), role)
         if Role.LABEL in guess.given and Role.LABEL not in stated_roles:
             guess.given[Role.LABEL] = [p for p in guess.given[Role.LABEL] if p.cells.count()]
+        if Role.TEXT not in stated_roles:
+            guess.shown = [p for p in guess.free() if p not in stated and p.is_exhibit]
+            for profile in guess.shown:
+                profile.hint = Hint.ID if profile.hint is Hint.ID else Hint.TEXT
         return guess
 
     def copy(self) -> "Guess":
@@ -80,7 +87,7 @@ class Guess:
         found = [
             p
             for p in self.free(*MAY_BE_LABELS)
-            if p.may_hold_labels or p.hint in (Hint.RATER, Hint.LABEL) or self._echoes(p)
+            if p.may_hold_labels or (p.hint in (Hint.RATER, Hint.LABEL) and not p.is_free_text) or self._echoes(p)
         ]
         first = next((p for p in self.profiles if p.filled), None)
         named = max((p.index for p in self.profiles if p.header), default=len(self.profiles))
@@ -126,20 +133,29 @@ class Guess:
         labels = self.having(Role.LABEL, Role.COUNT)
         questions = list(dict.fromkeys(self.columns[p.index].question for p in labels))
         self.assign([p for p in self.free() if {p.name, self.field_name(p)} & set(self.models)], Role.MODEL)
-        self.assign([p for p in self.free(Hint.GOLD) if p.may_hold_labels], Role.GOLD)
+        self.assign([p for p in self.free(Hint.GOLD) if p.may_hold_labels or p.regions], Role.GOLD)
         self.assign([p for p in self.free(Hint.TIME) if _is_dated(p)][:1] * (not self.having(Role.TIME)), Role.TIME)
         for profile in self.having(Role.GOLD, Role.MODEL):
             self.assign([profile], self.columns[profile.index].role, self._question_for(profile, questions))
         if not self.having(Role.TEXT):
             wordy = [p for p in self.free(Hint.NONE, Hint.NAME, Hint.META) if p.prose and not p.is_address]
             wordy = wordy or [p for p in self.free(Hint.REASON) if p.prose and p.coverage > 0.9]
-            named = [p for p in self.free(Hint.TEXT) if not p.numeric]
-            keyed = any(p.hint is Hint.TEXT or p.prose for p in self.having(Role.ITEM))
-            others = [p for p in self.free(Hint.NONE) if p.varied and not p.numeric and not p.is_address]
+            named = [p for p in self.free(Hint.TEXT) if not p.numeric and p not in self.shown]
+            keyed = any(p.hint is Hint.TEXT or p.prose for p in self.having(Role.ITEM) if p not in self.shown)
+            others = [p for p in self.free(Hint.NONE) if p.varied and not (p.numeric or p.is_address or self.shown)]
             self.assign(named or ([] if keyed else _longest(wordy) or _longest(others)), Role.TEXT)
+        if Role.TEXT not in self.given:
+            self.assign([p for p in self.free() if p in self.shown] + self._prompt_and_responses(), Role.TEXT)
         self.assign([p for p in self.free() if not p.header and p.row_numbers], Role.IGNORE)
         self.assign([p for p in self.profiles if p.index not in self.columns and p.cells.count()], Role.INFO)
         return tuple(self.columns.get(p.index, Column(p.name, Role.IGNORE)) for p in self.profiles)
+
+    def _prompt_and_responses(self) -> list[Profile]:
+        """Beside two texts such as `answer_a` and `answer_b`, every text of the item was before the raters' eyes."""
+        free = self.free(Hint.NONE, Hint.TEXT, Hint.LABEL, Hint.NAME, Hint.META, Hint.ID)
+        texts = [p for p in free if p.prose and p.coverage > 0.5 and not p.is_address]
+        stems = [p.stem for p in texts + self.having(Role.TEXT) if p.stem]
+        return texts if len(set(stems)) < len(stems) else []
 
     def _question_for(self, profile: Profile, questions: list[str]) -> str:
         named = [question for question in questions if folded_name(question) in folded_name(profile.name)]

@@ -38,8 +38,8 @@ _VOCABULARY = (
     (
         Hint.REASON,
         "comments? notes? remarks? reasons? reasoning rationales? justification explanation feedback confidence "
-        "certainty kommentar commentaire comentarios?",
-        "备注|備註|理由|原因|说明|說明|批注|意见|置信|依据",
+        "certainty why$ kommentar commentaire comentarios?",
+        "备注|備註|理由|原因|说明|說明|批注|意见|置信|依据|依據|意見|解释|解釋|评语|評語",
     ),
     (
         Hint.SECONDS,
@@ -104,8 +104,9 @@ _VOCABULARY = (
     (
         Hint.TEXT,
         "text texts sentences? content prompt question query review tweet utterance headline title passage document "
-        "message body premise hypothesis response input output post description texte texto",
-        "文本|内容|內容|句子|问题|問題|评论|評論|标题|標題|正文|回答|回复|语料|题目|原文",
+        "message body premise hypothesis response input output post description texte texto "
+        "messages conversations? dialog(ue)? completion ^(instruction|chosen|rejected|responses_[0-9]+)$",
+        "文本|内容|內容|句子|问题|問題|评论|評論|标题|標題|正文|回答|回复|语料|题目|原文|对话|對話|提示词",
     ),
     (Hint.NAME, "name names email who person", "姓名|名字|名称|邮箱"),
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from review_app.importing.contents import are_pictures
 from review_app.importing.hints import Hint, hint_of
 from review_app.importing.keys import Identity, in_batch, written_keys
 from review_app.importing.names import distinguishing
@@ -90,4 +91,4 @@ def _describing(part: Part) -> list[int]:
 def _is_text(part: Part, column: int) -> bool:
     cells = part.table.column(column).head(200).drop_nulls().to_list()
     wordy = sum(len(cell.encode()) > 20 and (" " in cell or not cell.isascii()) for cell in cells) > len(cells) / 2
-    return wordy or hint_of(part.name_of(column)) is Hint.TEXT
+    return wordy or hint_of(part.name_of(column)) is Hint.TEXT or are_pictures(part.table.column(column))

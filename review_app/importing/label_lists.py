@@ -3,16 +3,16 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 import msgspec
 
 from review_app.model.spelling import folded, number
 
-_SIGNS = ("|", "\n", ";", "；", "#", "、")
-_COMMAS = (",", "，")
+_COMMAS = ",，"
 """Labels often contain these, so they take more evidence."""
+_SIGNS = ("|", "\n", ";；", "#", "、", _COMMAS)
 _ENOUGH_CELLS = 3000
 _key = lru_cache(1 << 16)(folded)
 
@@ -51,19 +51,22 @@ def listed_labels(cell: str) -> list[str] | None:
     return _leaves(value)
 
 
-def _pieces(cell: str, sign: str) -> list[str]:
-    return [_key(piece) for piece in cell.split(sign) if piece.strip()]
+def _pieces(cell: str, signs: str) -> list[str]:
+    return [_key(piece) for piece in re.split(f"[{signs}]", cell) if piece.strip()]
 
 
-def _joins_labels(sign: str, cells: Collection[str], known: set[str]) -> bool:
+def _joined_by(signs: str, cells: Iterable[str]) -> list[list[str]]:
+    holding = (cell for cell in cells if signs[0] in cell or signs[-1] in cell)
+    return [pieces for cell in holding if len(pieces := _pieces(cell, signs)) > 1 and number(cell) is None]
+
+
+def _joins_labels(signs: str, cells: Iterable[str], known: set[str]) -> bool:
     """Whether what a sign joins also occurs alone, or in another order. The levels of `animal|cat` do neither."""
-    joined = [
-        pieces for cell in cells if sign in cell and number(cell) is None and len(pieces := _pieces(cell, sign)) > 1
-    ]
+    joined = _joined_by(signs, cells)
     if any(known.issuperset(pieces) for pieces in joined):
         return True
     first, later = known | {pieces[0] for pieces in joined}, {piece for pieces in joined for piece in pieces[1:]}
-    return len(first & later) > max(sign in _COMMAS, len(later) / 2 if sign in _COMMAS else len(later) / 4)
+    return len(first & later) > (max(1, len(later) / 2) if signs == _COMMAS else len(later) / 4)
 
 
 class Splitter:
@@ -76,18 +79,19 @@ class Splitter:
         self._whole = set(map(_key, whole))
         known = self._whole | set(map(_key, plain))
         plain = [cell for cell in plain if _key(cell) not in self._whole]
-        signs = [sign for sign in _SIGNS + _COMMAS if _joins_labels(sign, plain, known)]
+        signs = "".join(sign for sign in _SIGNS if _joins_labels(sign, plain, known))
         if is_set and not signs and not any(len(labels) > 1 for labels in self.lists.values()):
-            between = (s for s in _SIGNS + _COMMAS if any(len(_pieces(cell, s)) > 1 for cell in plain))
-            signs = list(between)[:1]
-        signs += ["|"] * (is_set or bool(signs))
+            signs = next((sign for sign in _SIGNS if _joined_by(sign, plain)), "")
+        if signs or is_set:
+            # Raters who type may use another sign now and then, between labels that are known by now.
+            parts = {piece for cell in plain for piece in re.split(f"[{signs}|]", cell)}
+            known |= set(map(_key, parts))
+            signs += "|" + "".join(own for own in _SIGNS if any(map(known.issuperset, _joined_by(own, parts))))
+        signs = "".join(dict.fromkeys(signs))
         phrases = {label for label in whole if any(sign in label for sign in signs)}
-        phrases |= {phrase for sign in _COMMAS if sign in signs for phrase in _phrases(sign, plain, counts)}
-        between_signs = "".join(map(re.escape, signs))
-        kept = "".join(
-            rf"\s*{re.escape(phrase.strip())}\s*(?![^{between_signs}])|" for phrase in sorted(phrases, key=len)[::-1]
-        )
-        self._label = re.compile(f"(?i){kept}[^{between_signs}]+") if signs else None
+        phrases.update(_phrases(plain, counts) if _COMMAS in signs else ())
+        kept = "".join(rf"\s*{re.escape(own.strip())}\s*(?![^{signs}])|" for own in sorted(phrases, key=len)[::-1])
+        self._label = re.compile(f"(?i){kept}[^{signs}]+") if signs else None
 
     def labels(self, cell: str) -> list[str]:
         if (found := self.lists.get(cell)) is None:
@@ -98,9 +102,10 @@ class Splitter:
         return bool(self._whole) and _key(cell) in self._whole
 
 
-def _phrases(comma: str, cells: list[str], counts: Mapping[str, int]) -> list[str]:
+def _phrases(cells: list[str], counts: Mapping[str, int]) -> list[str]:
     """Labels such as `Food, drink`, whose halves never occur apart."""
-    pieces = {cell: _pieces(re.sub(r"[|\n;；]", comma, cell), comma) for cell in cells}
+    pieces = {cell: _pieces(cell, "".join(_SIGNS)) for cell in cells}
     holders = Counter(piece for own in pieces.values() for piece in set(own))
-    candidates = [c for c in cells if comma in c and counts[c] > 1 and len({holders[p] for p in pieces[c]}) == 1]
-    return [c for c in candidates[:200] if sum(c in other for other in cells) == holders[pieces[c][0]]]
+    recurring = (cell for cell in cells if counts[cell] > 1 and _joined_by(_COMMAS, [cell]))
+    candidates = [cell for cell in recurring if len({holders[piece] for piece in pieces[cell]}) == 1]
+    return [own for own in candidates[:200] if sum(own in cell for cell in cells) == holders[pieces[own][0]]]

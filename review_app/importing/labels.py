@@ -52,8 +52,8 @@ class Vocabulary:
     """Where answers are made of marks, the standard spelling of every cell, including gold ones."""
 
 
-def gaps_in(found: Spellings, mapping: Mapping, notices: list[Notice]) -> set[str]:
-    missing, kept = set(map(folded, mapping.missing)), set(map(folded, mapping.not_missing))
+def gaps_in(found: Spellings, mapping: Mapping, notices: list[Notice], *answers: str) -> set[str]:
+    missing, kept = set(map(folded, mapping.missing)), {*map(folded, mapping.not_missing), *answers}
     kept |= set(map(folded, mapping.of(found.question).categories))
     present = {folded(cell) for cell in found.counts}
     if "+" in present:

@@ -1,5 +1,7 @@
 """Which columns of a row per rating hold the answers, and which say more about the rating."""
 
+from itertools import groupby
+
 from review_app.importing.grouped_rows import GroupedRows
 from review_app.importing.guess import MAY_NAME_A_QUESTION, Guess
 from review_app.importing.hints import Hint
@@ -13,6 +15,8 @@ def assign_answers(guess: Guess, items: GroupedRows, rater: Profile | None) -> b
     by_rater = GroupedRows([rater]) if rater else None
     personal = [p for p in varying if by_rater and p.hint is not Hint.LABEL and by_rater.variation(p) == 0]
     labels = guess.given.get(Role.LABEL) or _labels(guess, items, rater, [p for p in varying if p not in personal])
+    if Role.LABEL not in guess.given and (ticks := _tick_columns(guess, items)):
+        labels = sorted({*ticks, *(p for p in labels if p in varying or p.hint is Hint.LABEL)}, key=lambda p: p.index)
     for profile in labels:
         guess.assign([profile], Role.LABEL, guess.field_name(profile))
     if not guess.having(Role.SECONDS):
@@ -28,6 +32,21 @@ def assign_answers(guess: Guess, items: GroupedRows, rater: Profile | None) -> b
     return bool(labels)
 
 
+def _tick_columns(guess: Guess, items: GroupedRows) -> list[Profile]:
+    """Three or more in a row that raters tick or leave. Their headers are labels, and may be any word."""
+    free = [p for p in guess.profiles if p.index not in guess.columns and p.hint not in (Hint.GOLD, Hint.DERIVED)]
+    ticks = [p for p in free if p.holds_ticks]
+    for _offset, group in groupby(enumerate(ticks), key=lambda pair: pair[1].index - pair[0]):
+        run = [p for _n, p in group if p.filled]
+        disputed = [n for n, p in enumerate(run) if items.variation(p, keep_blanks=True)]
+        if len(run) > 2 and len(disputed) > 1:
+            # An undisputed column at either end may describe the item, unless it is filled in as the others are.
+            inside = run[disputed[0] : disputed[-1] + 1]
+            values = {value for p in inside for value in p.counts}
+            return [p for p in run if p in inside or (p.hint is Hint.NONE and set(p.counts) <= values)]
+    return []
+
+
 def _slips(profile: Profile) -> float:
     """The share of items in which a column about the item may differ through slips of typing."""
     if profile.hint is Hint.LABEL or (profile.hint is Hint.NONE and len(profile.counts) <= 20):
@@ -36,7 +55,7 @@ def _slips(profile: Profile) -> float:
 
 
 def _labels(guess: Guess, items: GroupedRows, rater: Profile | None, disputed: list[Profile]) -> list[Profile]:
-    named = [p for p in guess.free(Hint.LABEL) if p.may_hold_labels or p.holds_lists or p.regions]
+    named = [p for p in guess.free(Hint.LABEL) if p.may_hold_labels or p.holds_lists]
     unnamed = [p for p in disputed if p.hint is Hint.NONE and (p.regions or _may_be_answers(p, items))]
     misnamed = [p for p in disputed if p.hint in MAY_NAME_A_QUESTION and p.few_values]
     found = [p for p in named if p in disputed] + unnamed

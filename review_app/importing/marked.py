@@ -50,7 +50,7 @@ def read_marked(
     columns = [_with_empty_submissions(answers) for answers in columns]
     found = spellings_of(name, columns)
     short = Counter({cell: n for cell, n in found.counts.items() if len(cell) < _LONGEST_GAP})
-    gaps = gaps_in(replace(found, counts=short), replace(mapping, not_missing=(*mapping.not_missing, NOTHING)), notices)
+    gaps = gaps_in(replace(found, counts=short), mapping, notices, NOTHING)
     true = spellings_of(name, gold) if gold else replace(found, counts=Counter())
     cells = [cell for cell in found.counts if cell not in gaps]
     true_cells = [cell for cell in true.counts if cell not in gaps and (cell.strip() == NOTHING or comparable(cell))]
@@ -64,7 +64,7 @@ def read_marked(
         spans = each(read_spans)
         if subject := subject or text_of_spans(items, columns, spans):
             aligner = Aligner(name, items.columns[subject], spans, mapping)
-            columns, gold = list(map(aligner.aligned, columns)), list(map(aligner.aligned, gold))
+            columns, gold = aligner.aligned(columns), aligner.aligned(gold)
             found = spellings_of(name, columns)
             notices += aligner.notices()
         marks = {cell: [m for m, _words in own if m.place[0] < m.place[1]] for cell, own in spans.items()}
@@ -139,8 +139,18 @@ def _vocabulary(
     given = {answer for cell, answer in written.items() if cell in found.counts or cell in blank}
     answers = tuple(sorted(given, key=natural_key if scale.name == "set" and len(given) < 5000 else None))
     position = {answer: n for n, answer in enumerate(answers)}
-    if empty := {cell for cell in found.counts if marks.get(cell) == []}:
-        message = _("Answers that mark nothing ({n}) say that nothing applies. If they were not rated, use --missing.")
+    if empty := {cell for cell in found.counts if marks.get(cell) == [] and NOTHING not in mapping.missing}:
+        message = _("Empty answers ({n}) count as “nothing applies”. They can be read as not rated (--missing '[]').")
         notices.append(found.notice("nothing_applies", empty, message))
+    if (
+        found.blanks
+        and not blank
+        and any(c.option for t in mapping.rated_tables for c in t.columns if c.question == found.question)
+    ):
+        message = _(
+            "Answers with no tick and no 0 ({n:,}) count as not rated. "
+            "They can mean that nothing applies (--blank-means '[]')."
+        )
+        notices.append(Notice("unticked_row", found.blanks, message.format(n=found.blanks), (), found.question))
     codes = {cell: position[answer] for cell, answer in written.items() if answer in position}
     return Vocabulary(answers, scale, codes, codes.get(blank[0], -1) if blank else -1, written), known.labels

@@ -10,6 +10,7 @@ from review_app.importing.cells import text_frame
 from review_app.importing.platforms import platform_named, platform_of
 from review_app.importing.records import cell_of, flattened
 from review_app.model.grid import Grid
+from review_app.model.marks import NOTHING
 
 _PACKED = "Answer.taskAnswers"
 
@@ -59,9 +60,10 @@ def _with_options_joined(columns: Columns) -> Columns:
     for question, options in groups.items():
         if len(options) > 1 and question not in columns:
             rows = zip(*(joined.pop(header) for header in options), strict=True)
-            ticked = (
+            ticked = [
                 [o for o, cell in zip(options.values(), row, strict=True) if str(cell).lower() == "true"]
                 for row in rows
-            )
-            joined[question] = list(map(cell_of, ticked))
+            ]
+            are_boxes = any(len(own) > 1 for own in ticked)
+            joined[question] = [cell_of(own) or (NOTHING if are_boxes else None) for own in ticked]
     return joined

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from review_app.importing.answers import Answers
 from review_app.importing.regions import Quoted
-from review_app.model.arrays import Ints
 from review_app.model.dataset import Items, Notice
 from review_app.model.doubt import Answer, Doubt
 from review_app.model.errors import ReviewError
@@ -22,6 +22,14 @@ from review_app.model.marks import Mark, Spans
 
 Place = tuple[int, int]
 _DOUBLE = "[\U00010000-\U0010ffff]"
+
+
+class _Case(NamedTuple):
+    position: int
+    source: tuple[str, int]
+    text: str
+    spans: list[Quoted]
+    has_doubles: bool
 
 
 def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Quoted]]) -> str:
@@ -96,28 +104,36 @@ class Aligner:
         self._has_doubles = self._texts.str.contains(_DOUBLE).to_numpy()
         self._places: dict[str, list[tuple[str, int]]] = {}
 
-    def aligned(self, answers: Answers) -> Answers:
+    def aligned(self, columns: list[Answers]) -> list[Answers]:
         """With every span in code points. A cell that had to be recounted is added to the spans that were given."""
+        cases = list(map(self._cases, columns))
+        by_tool: dict[str, list[_Case]] = {}
+        for answers, own in zip(columns, cases, strict=True):
+            by_tool.setdefault(answers.part.mapping.platform, []).extend(case for case in own if case.has_doubles)
+        utf16 = {tool: self._counts_in_utf16(tool, own) for tool, own in by_tool.items()}
+        return [self._recounted(a, own, utf16[a.part.mapping.platform]) for a, own in zip(columns, cases, strict=True)]
+
+    def _cases(self, answers: Answers) -> list[_Case]:
+        """The answers that need a closer look. Most lie within a text that every tool counts alike."""
         own = [*(self._spans.get(cell, []) for cell in answers.spellings), []]
         ends = np.array([max([mark.place[1] for mark, _words in spans], default=0) for spans in own])[answers.codes]
         quoted = np.array([any(words for _mark, words in spans) for spans in own])[answers.codes]
         items = answers.items[answers.rows]
-        lengths = self._lengths[items]
-        rows = np.flatnonzero((ends > 0) & (lengths > 0) & (quoted | (ends > lengths) | self._has_doubles[items]))
-        cases = list(zip(self._texts.gather(items[rows]), (own[code] for code in answers.codes[rows]), strict=True))
-        numbers = answers.part.table.rows[answers.row_indices()[rows]].tolist()
-        utf16 = self._counts_in_utf16(answers, [cases[n] for n in np.flatnonzero(self._has_doubles[items[rows]])])
-        blank, codes = len(answers.spellings), answers.codes.copy()
+        lengths, doubles = self._lengths[items], self._has_doubles[items]
+        rows = np.flatnonzero((ends > 0) & (lengths > 0) & (quoted | (ends > lengths) | doubles))
+        sources = answers.part.table.places(answers.row_indices()[rows], len(rows))
+        spans = (own[code] for code in answers.codes[rows].tolist())
+        return list(map(_Case, rows.tolist(), sources, self._texts.gather(items[rows]), spans, doubles[rows].tolist()))
+
+    def _recounted(self, answers: Answers, cases: list[_Case], utf16: bool) -> Answers:
         spellings = {cell: code for code, cell in enumerate(answers.spellings)}
-        recounted: dict[int, int] = {}
-        for row, number, (text, spans) in zip(rows.tolist(), numbers, cases, strict=True):
-            marks = [self._laid(text, span, utf16, (answers.part.name, number)) for span in spans]
-            if any(new is not old for new, (old, _words) in zip(marks, spans, strict=True)):
+        codes, blanks = answers.codes.copy(), answers.codes == len(spellings)
+        for case in cases:
+            marks = [self._laid(case.text, span, utf16, case.source) for span in case.spans]
+            if any(new is not old for new, (old, _words) in zip(marks, case.spans, strict=True)):
                 self._spans.setdefault(cell := Spans().write(marks), [(mark, None) for mark in marks])
-                recounted[row] = spellings.setdefault(cell, len(spellings))
-        codes[codes == blank] = len(spellings)
-        changed: Ints = np.array(list(recounted), dtype=int)
-        codes[changed] = list(recounted.values())
+                codes[case.position] = spellings.setdefault(cell, len(spellings))
+        codes[blanks] = len(spellings)
         return replace(answers, codes=codes, spellings=list(spellings))
 
     def _laid(self, text: str, span: Quoted, utf16: bool, source: tuple[str, int]) -> Mark:
@@ -143,29 +159,27 @@ class Aligner:
         self._places.setdefault("recounted_span", []).append(source)
         return mark._replace(place=place)
 
-    def _counts_in_utf16(self, answers: Answers, cases: list[tuple[str, list[Quoted]]]) -> bool:
+    def _counts_in_utf16(self, tool: str, cases: list[_Case]) -> bool:
+        """For the spans that quote no words. Only a span that is impossible in one count proves the other."""
         if self._mapping.offsets:
             return self._mapping.offsets == "utf-16"
         proof, hints = Counter[bool](), Counter[bool]()
-        for text, spans in cases:
-            for mark, words in spans:
-                place = (int(mark.place[0]), int(mark.place[1]))
-                if (other := _from_utf16(text, place)) == place:
-                    continue
-                if words:
-                    proof.update(way for way, own in ((False, place), (True, other)) if _covers(text, own, words))
-                elif other is None or place[1] > len(text):
-                    proof[other is not None] += other is not None or place[1] <= len(text)
-                else:
-                    hints.update(way for way, own in ((False, place), (True, other)) if not _cuts_a_word(text, own))
+        for text, mark in ((case.text, mark) for case in cases for mark, words in case.spans if not words):
+            place = (int(mark.place[0]), int(mark.place[1]))
+            readings = {False: place if place[1] <= len(text) else None, True: _from_utf16(text, place)}
+            possible = {way: own for way, own in readings.items() if own}
+            if len(possible) == 1:
+                proof.update(list(possible))
+            else:
+                hints.update(way for way, own in possible.items() if not _cuts_a_word(text, own))
         if proof[True] != proof[False]:
             return proof[True] > proof[False]
-        usual = answers.part.mapping.platform == "doccano"
+        usual = tool == "doccano"
         if hints[not usual] <= hints[usual]:
             return usual
         question = _("{table}: the spans of “{question}” lie in texts with emoji, which tools count in two ways.")
         raise Doubt(
-            question.format(table=answers.part.name, question=self._question),
+            question.format(table=cases[0].source[0], question=self._question),
             Answer(_("An emoji counts as two"), "--offsets utf-16", replace(self._mapping, offsets="utf-16")),
             Answer(_("An emoji counts as one"), "--offsets code-points", replace(self._mapping, offsets="code-points")),
         )

@@ -109,7 +109,23 @@ PLATFORMS = (
         },
         {"answer": "ignore"},
     ),
+    Platform("COCO", ("file_name", "coco.boxes"), {"file_name": Role.ITEM, "coco.boxes": Role.LABEL}, {}, r"^coco\."),
+    Platform(
+        "Annotation Review",
+        ("item", "question", "rater", "label", "original_label", "counted"),
+        {
+            "item": Role.ITEM,
+            "question": Role.QUESTION,
+            "rater": Role.RATER,
+            "label": Role.LABEL,
+            "rated_at": Role.TIME,
+            "seconds": Role.SECONDS,
+            "reason": Role.REASON,
+            "original_label|counted|final_label|status|method": Role.IGNORE,
+        },
+    ),
     Platform("doccano", ("id", "text", "Comments"), {}),
+    Platform("doccano", ("id", "text", "entities", "relations"), {}),
     Platform(
         "Argilla",
         ("responses.user", "responses.status"),

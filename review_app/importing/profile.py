@@ -11,10 +11,12 @@ from statistics import fmean
 import numpy as np
 import polars as pl
 
+from review_app.importing.contents import are_chats, are_pictures
 from review_app.importing.hints import Hint
 from review_app.importing.label_lists import Splitter
 from review_app.importing.missing import comparable
 from review_app.importing.regions import region_kind, region_labels
+from review_app.importing.ticks import are_ticks
 from review_app.model.arrays import Floats
 from review_app.model.spelling import folded_name, number
 
@@ -54,7 +56,7 @@ class Profile:
         cells = self._cell_counts
         if self.hint is Hint.ID or not _MAY_BE_SEVERAL.search("".join(cells)) or self.regions:
             return None
-        splitter = Splitter(cells)
+        splitter = Splitter(cells, is_set=any("|" in cell for cell in cells))
         labels = Counter(label for cell in cells for label in set(splitter.labels(cell)))
         recur = len(labels) <= max(0.7 * labels.total(), 12 * bool(splitter.lists)) and len(labels) <= max(
             len(cells), 12
@@ -129,6 +131,23 @@ class Profile:
         return (
             not (self.numeric or self.holds_marks) and self.length > 20 and len(self.counts) > min(12, self.filled / 8)
         )
+
+    @property
+    def is_free_text(self) -> bool:
+        return self.prose and self.varied and self.length > 40
+
+    @property
+    def is_exhibit(self) -> bool:
+        """Pictures or conversations. A few pictures that recur may be what raters chose among."""
+        some = list(islice(self._cell_counts, 5))
+        if not any("." in cell[-6:] or "?" in cell or cell.lstrip().startswith(("[", "data:")) for cell in some):
+            return False
+        chosen = self.hint in (Hint.LABEL, Hint.RATER, Hint.GOLD, Hint.DERIVED)
+        return (are_pictures(self.cells) and not chosen) or (not self.regions and are_chats(self.cells))
+
+    @property
+    def holds_ticks(self) -> bool:
+        return bool(self.header) and len(self.counts) < 4 and are_ticks(self.counts, folded_name(self.header))
 
     @property
     def is_address(self) -> bool:

@@ -1,8 +1,9 @@
 """JSON, JSON Lines, Parquet and data frames to a grid: nested fields become columns, lists of ratings rows."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from itertools import chain, groupby, zip_longest
 from typing import Any
 
 import msgspec
@@ -10,8 +11,10 @@ import polars as pl
 
 from review_app.importing import limits
 from review_app.importing.cells import as_text, text_frame
+from review_app.importing.coco import coco_records, is_coco
 from review_app.importing.hints import Hint, hint_of
 from review_app.importing.platform_records import Record, record_preparer
+from review_app.importing.regions import is_region
 from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
@@ -19,12 +22,15 @@ from review_app.model.i18n import _
 from review_app.model.marks import NOTHING
 
 _LOOK_AHEAD = 500
+_RESPONSES = re.compile(r"(?i)(^|[._])(responses|completions|outputs|candidates|generations|replies|回答|回复)$")
 
 
 def read_json(name: str, text: str) -> Grid:
     try:
         values = list(_json_values(text))
         document = values[0] if len(values) == 1 else values
+        if is_coco(document):
+            return _grid(name, coco_records(name, document))
         if rows := _rows(document):
             return Grid(name, "", text_frame([[cell_of(v) for v in column] for column in zip_longest(*rows)]))
         return _grid(name, _records(name, document))
@@ -166,7 +172,16 @@ def _one_per_rating(record: Record) -> list[Record]:
 
 
 def _is_a_rating(field: str, entry: Record) -> bool:
-    named = hint_of(field) in (Hint.RATER, Hint.LABEL) and {Hint.NAME, Hint.LABEL} <= set(map(hint_of, entry))
+    """Not a turn of a conversation, which has a `user` too, nor a span or box with a name."""
+    if "content" in entry and "role" in entry:
+        return False
+    if entry.keys() & {"assistant", "bot", "gpt", "ai"}:
+        return False
+    named = (
+        not is_region(entry)
+        and hint_of(field) in (Hint.RATER, Hint.LABEL)
+        and {Hint.NAME, Hint.LABEL} <= set(map(hint_of, entry))
+    )
     return named or any(map(_names_rater, entry))
 
 
@@ -177,18 +192,39 @@ def _names_rater(field: str) -> bool:
 def _columns(field: str, values: list[Any], tokenised: bool) -> list[tuple[str, pl.Series]]:
     lists = [v for v in values if isinstance(v, list) and not any(isinstance(e, dict | list) for e in v)]
     # Beside a list of tokens, a list of labels tags them.
-    answers = (hint_of(field) in (Hint.RATER, Hint.LABEL) or field == "responses") and not tokenised
+    answers = (hint_of(field) in (Hint.RATER, Hint.LABEL) or field in ("responses", "coco.boxes")) and not tokenised
     votes = answers and any(len(set(entry)) < len(entry) for entry in lists)
-    if not votes:
+    if texts := _alternatives(field, values):
+        values = lists = texts
+    elif not votes:
         # An empty list may be the answer that nothing applies, but is no remark.
         empty = NOTHING if hint_of(field) is not Hint.REASON and (answers or any(values)) else None
         cells = [v if type(v) is str else empty if v == [] else cell_of(v) for v in values]
         return [(field, pl.Series(cells, dtype=pl.String))]
-    # A list that repeats a label is not a set of labels but the votes of unnamed raters.
+    # A list that repeats a label is not a set of labels but the votes of unnamed raters. Responses go side by side.
     return [
         (f"{field} {n + 1}", pl.Series([_nth(value, n) for value in values], dtype=pl.String))
         for n in range(max(map(len, lists)))
     ]
+
+
+def _alternatives(field: str, values: list[Any]) -> list[Any]:
+    """The texts in lists of responses to one prompt, if that is what the values are."""
+    if not _RESPONSES.search(field) or not all(value is None or isinstance(value, list) for value in values):
+        return []
+
+    def text(entry: object) -> object:
+        fields = ("text", "content", "response", "output", "completion")
+        return next((entry[key] for key in fields if key in entry), None) if isinstance(entry, dict) else entry
+
+    texts = [[text(entry) for entry in value or []] for value in values]
+    some = [entry for own, _again in groupby(texts[:2000]) for entry in own]
+    wordy = all(isinstance(entry, str) for entry in some) and len(set(some)) > 0.2 * len(some) and _are_long(some)
+    return texts if wordy and 1 < max(map(len, texts)) <= 12 else []
+
+
+def _are_long(texts: list[Any]) -> bool:
+    return sum(len(text.encode()) for text in texts) > 25 * len(texts)
 
 
 def _nth(value: object, n: int) -> str | None:

@@ -50,6 +50,10 @@ def region_kind(cells: pl.Series) -> str | None:
     return Counter(_whatever_it_holds(cell)[0] for cell in regions).most_common(1)[0][0]
 
 
+def is_region(entry: dict[str, Any]) -> bool:
+    return "bbox" in entry or _fields(entry, _SPAN_KEYS + _SIZE_KEYS + _CORNER_KEYS) is not None
+
+
 def region_labels(cell: str) -> list[str]:
     return [mark.label for mark in _whatever_it_holds(cell)[1]]
 

@@ -1,6 +1,7 @@
 """How grids become ratings. Every layout is a choice of roles for columns, so none has a reader of its own."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
@@ -114,6 +115,9 @@ class Mapping:
     @property
     def rated_tables(self) -> list[TableMapping]:
         return [table for table in self.tables if table.used and table.holds_ratings]
+
+    def with_columns(self, changed: Callable[[Column], Column]) -> "Mapping":
+        return replace(self, tables=tuple(replace(t, columns=tuple(map(changed, t.columns))) for t in self.tables))
 
     def of(self, question: str) -> QuestionMapping:
         return self.questions.get(question) or self.questions.get("", QuestionMapping())

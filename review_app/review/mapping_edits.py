@@ -43,7 +43,14 @@ def _with_role(table: TableMapping, index: int, role: Role) -> list[Column]:
     usual = questions.most_common(1)[0][0] if questions else "label"
     names = [n for n in table.having(Role.RATER) if n != index]
     columns[index] = Column(name, role, usual if role in (*_ANSWERS, Role.GOLD, Role.MODEL) else "")
-    if table.layout == "transposed":
+    if role is Role.LABEL and (ticks := [c for c in table.columns if c.option and c.role is Role.LABEL]):
+        nearest = min(ticks, key=lambda c: abs(table.columns.index(c) - index))
+        label = name.replace(nearest.rater, "").strip(" _-.:/") if not table.table_rater else name
+        columns[index] = replace(nearest, name=name, option=label or name)
+    elif role is Role.REASON and table.layout == "wide" and not table.table_rater:
+        before = [c.rater for c in table.columns[:index] if c.role is Role.LABEL]
+        columns[index] = Column(name, role, rater=before[-1] if before else "")
+    elif table.layout == "transposed":
         columns[index] = replace(columns[index], item=name if role is Role.LABEL else "")
     elif role is Role.LABEL and table.table_rater:
         columns[index] = Column(name, role, name, table.table_rater)
@@ -80,6 +87,16 @@ def with_question(mapping: Mapping, index: int, column: int, question: str) -> M
         return [replace(c, question=question) if n == column else c for n, c in enumerate(table.columns)]
 
     return _on_alike(mapping, index, edit)
+
+
+def with_option(mapping: Mapping, index: int, column: int, option: str) -> Mapping:
+    """Renames a ticked label in every rater's column for it."""
+    old = mapping.tables[index].columns[column]
+
+    def renamed(own: Column) -> Column:
+        return replace(own, option=option) if (own.question, own.option) == (old.question, old.option) else own
+
+    return mapping.with_columns(renamed)
 
 
 def with_rater(mapping: Mapping, index: int, column: int, rater: str) -> Mapping:

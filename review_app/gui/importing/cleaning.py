@@ -36,6 +36,9 @@ class Cleaning(QFrame):
             _("Dates"), lambda: self._change(day_first={"day": True, "month": False}.get(self.dates.currentData()))
         )
         self.encoding = combo(_("Encoding"), lambda: self.encoding_wanted.emit(self.encoding.currentData()))
+        self.offsets = combo(_("An emoji in spans"), lambda: self._change(offsets=self.offsets.currentData() or None))
+        counts = {"": _("Tell from the file"), "code-points": _("Counts as one"), "utf-16": _("Counts as two")}
+        offer(self.offsets, counts)
         offer(self.dates, {"": _("Tell from the cells"), "day": _("Day first"), "month": _("Month first")})
         offer(self.encoding, {"": _("Tell from the file")} | {name: name for name in ENCODINGS})
         form = QFormLayout()
@@ -51,6 +54,7 @@ class Cleaning(QFrame):
             form.addRow(title, field)
             field.editingFinished.connect(self._read_fields)
         form.addRow(_("Dates"), self.dates)
+        form.addRow(_("An emoji in spans"), self.offsets)
         form.addRow(_("Encoding"), self.encoding)
         form.setRowVisible(self.encoding, can_reread)
         self.body = holding(form)
@@ -70,6 +74,7 @@ class Cleaning(QFrame):
         for name, field in self.tokens.items():
             field.setText(", ".join(getattr(mapping, name)))
         self.blank.setText(mapping.blank_label or "")
+        self.offsets.setCurrentIndex(self.offsets.findData(mapping.offsets or ""))
         self.dates.setCurrentIndex({None: 0, True: 1, False: 2}[mapping.day_first])
 
     def _switch(self, name: str) -> None:

@@ -5,26 +5,43 @@ from dataclasses import replace
 from functools import partial
 from itertools import cycle
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from review_app.gui.dialogs.prompts import OrderDialog
-from review_app.gui.messages import without_options
-from review_app.gui.widgets import STRETCH, Part, button, card, clear, column, combo, holding, label, offer, row
-from review_app.model.dataset import Dataset, Notice, Question
+from review_app.gui.importing.question import question_parts
+from review_app.gui.widgets import STRETCH, Part, button, card, clear, column, holding, label, row
+from review_app.importing.column_checks import yes_or_no
+from review_app.importing.detect_ticks import joined, separated
+from review_app.model.advice import without_options
+from review_app.model.dataset import Dataset, Notice
 from review_app.model.doubt import Doubt
 from review_app.model.errors import ReviewError
-from review_app.model.i18n import _, listed, ngettext, shortened
+from review_app.model.i18n import _, listed, ngettext
 from review_app.model.mapping import Mapping
-from review_app.model.scales import SCALES
-from review_app.model.spelling import number
+from review_app.model.marks import NOTHING
 from review_app.review.draft import Draft
 from review_app.review.mapping_edits import with_settings
 from review_app.review.wording import items_text
 
 _MOST_QUESTIONS = 40
 _MOST_NOTICES = 60
+
+
+def _other_reading(mapping: Mapping, notice: Notice, dataset: Dataset) -> tuple[str, Mapping] | None:
+    match notice.code:
+        case "only_one_label":
+            return _("Blank means “no”"), replace(mapping, blank_label=_("no"))
+        case "label_set":
+            return _("Compare label by label"), with_settings(mapping, notice.question, scale="set")
+        case "nothing_applies":
+            return _("They were not rated"), replace(mapping, missing=(*mapping.missing, NOTHING))
+        case "unticked_row":
+            return _("Nothing applies to them"), replace(mapping, blank_label=NOTHING)
+        case "tick_columns":
+            return _("Read them as separate questions"), separated(mapping, notice.question)
+        case "yes_no_questions":
+            return _("Read them as one question"), joined(mapping, yes_or_no(dataset.questions))
+    return None
 
 
 class Outcome(QWidget):
@@ -44,11 +61,13 @@ class Outcome(QWidget):
             return
         self._good, dataset = draft.mapping, draft.result.dataset
         questions = [
-            part for question in dataset.questions[:_MOST_QUESTIONS] for part in self._question(draft.mapping, question)
+            part
+            for question in dataset.questions[:_MOST_QUESTIONS]
+            for part in question_parts(self, draft.mapping, dataset, question, self.mapping_wanted.emit)
         ]
         self._parts.addWidget(card(*self._totals(dataset), *questions))
         notices = sorted(dataset.notices, key=lambda notice: notice.correction is None)[:_MOST_NOTICES]
-        lines = [self._notice(draft.mapping, notice, len(dataset.questions) > 1) for notice in notices]
+        lines = [self._notice(draft.mapping, notice, dataset) for notice in notices]
         self._parts.addWidget(
             card(
                 label(_("Import check"), "heading"),
@@ -91,43 +110,7 @@ class Outcome(QWidget):
         )
         return [totals, label(by, "muted", wrap=True)]
 
-    def _question(self, mapping: Mapping, question: Question) -> list[Part]:
-        def ordered(scale: str, labels: tuple[str, ...]) -> None:
-            self.mapping_wanted.emit(with_settings(mapping, question.name, scale=scale, categories=labels))
-
-        def ask_order(scale: str) -> None:
-            OrderDialog(self, question.labels, partial(ordered, scale)).open()
-
-        def choose() -> None:
-            chosen, declared = scale.currentData(), mapping.of(question.name).categories
-            scale.setCurrentIndex(scale.findData(question.scale.name))
-            if chosen == "ordinal" and any(number(name) is None for name in question.labels):
-                ask_order(chosen)
-            else:
-                ordered(chosen, declared)
-
-        scale = combo(_("Scale of {question}").format(question=question.name), choose)
-        names = {
-            "nominal": _("No order"),
-            "ordinal": _("Ordered"),
-            "interval": _("Numbers"),
-            "ratio": _("Numbers from zero"),
-        }
-        offer(scale, {name: names.get(name, name) for name in SCALES}, question.scale.name)
-        uses = np.bincount(question.ratings.value, minlength=len(question.labels))
-        shown = [f"{shortened(name, 28)} ({count:,})" for name, count in zip(question.labels[:13], uses, strict=False)]
-        labels = (" < " if question.scale.ordered else ", ").join(shown[:12])
-        labels += _(" and {n:,} more").format(n=len(question.labels) - 12) * (len(shown) > 12)
-        heading = row(
-            label(shortened(question.name, 60), "heading", wrap=True),
-            button(_("Order…"), partial(ask_order, question.scale.name), "link"),
-            scale,
-        )
-        heading.setStretch(0, 1)
-        heading.setContentsMargins(0, 8, 0, 0)
-        return [heading, label(labels, wrap=True)]
-
-    def _notice(self, mapping: Mapping, notice: Notice, several_questions: bool) -> Part:
+    def _notice(self, mapping: Mapping, notice: Notice, dataset: Dataset) -> Part:
         links = []
         if notice.places:
             places = cycle(notice.places)
@@ -139,8 +122,8 @@ class Outcome(QWidget):
                     _("Click again for the next one"),
                 )
             )
-        if notice.code == "only_one_label":
-            links.append(button(_("Blank means “no”"), self._wish(replace(mapping, blank_label=_("no"))), "link"))
+        if other := _other_reading(mapping, notice, dataset):
+            links.append(button(other[0], self._wish(other[1]), "link"))
         if notice.correction:
             typo, meant = notice.correction
             if notice.question:
@@ -150,7 +133,7 @@ class Outcome(QWidget):
             else:
                 merged = replace(mapping, rater_corrections=mapping.rater_corrections | {typo: meant})
             links.append(button(_("Merge them"), self._wish(merged), "link"))
-        message = f"{notice.question}: " * (several_questions and bool(notice.question)) + without_options(
+        message = f"{notice.question}: " * (len(dataset.questions) > 1 and bool(notice.question)) + without_options(
             notice.message
         )
         return column(label(message, wrap=True), row(*links, STRETCH, spacing=14), spacing=0)

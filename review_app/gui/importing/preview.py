@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from review_app.gui.importing.cleaning import Cleaning
 from review_app.gui.importing.outcome import Outcome
-from review_app.gui.importing.sheet import QUESTION, Sheet
+from review_app.gui.importing.sheet import OPTION, QUESTION, RATER, Sheet
 from review_app.gui.tasks import Runner, busy_line
 from review_app.gui.widgets import STRETCH, ElidedLabel, button, column, combo, label, named, offer, row, scrolling
 from review_app.importing.detect import stated_shape
@@ -123,11 +123,8 @@ class Preview(QWidget):
         self.change(edits.with_role(self.draft.mapping, self._index, columns, Role(role)))
 
     def _rename(self, line: int, column: int, name: str) -> None:
-        self.change(
-            (edits.with_question if line == QUESTION else edits.with_rater)(
-                self.draft.mapping, self._index, column, name
-            )
-        )
+        edit = {QUESTION: edits.with_question, RATER: edits.with_rater, OPTION: edits.with_option}[line]
+        self.change(edit(self.draft.mapping, self._index, column, name))
 
     def _toggle_use(self) -> None:
         mapping = self.draft.mapping

@@ -14,22 +14,21 @@ from review_app.model.grid import Grid
 from review_app.model.i18n import _, shortened
 from review_app.model.mapping import Role, TableMapping
 
-ROLE, QUESTION, RATER = range(3)
-_TINTS = {
-    Role.LABEL: "#dcebff",
-    Role.COUNT: "#dcebff",
-    Role.RATER: "#ffeccc",
-    Role.ITEM: "#dcf2e4",
-    Role.TEXT: "#dcf2e4",
-}
+ROLE, QUESTION, RATER, OPTION = range(4)
+_MAIN = (Role.LABEL, Role.COUNT, Role.RATER, Role.ITEM, Role.TEXT)
 _ASKS = (Role.LABEL, Role.COUNT, Role.GOLD, Role.MODEL)
 _MOST_MEASURED = 200
+
+
+def _tint(role: Role) -> str:
+    tints = (theme.TINT, theme.TINT, theme.WARN_TINT, theme.GOOD_TINT, theme.GOOD_TINT)
+    return dict(zip(_MAIN, tints, strict=True)).get(role, theme.DESK)
 
 
 def role_names() -> dict[Role, str]:
     return {
         Role.ITEM: _("Item id"),
-        Role.TEXT: _("Item text"),
+        Role.TEXT: _("Text or picture"),
         Role.LABEL: _("Ratings"),
         Role.RATER: _("Rater's name"),
         Role.COUNT: _("Vote count"),
@@ -38,7 +37,7 @@ def role_names() -> dict[Role, str]:
         Role.QUESTION: _("Question's name"),
         Role.GOLD: _("Gold label"),
         Role.MODEL: _("A model's labels"),
-        Role.REASON: _("Rater's comment"),
+        Role.REASON: _("Rater's reason"),
         Role.TIME: _("Date or time"),
         Role.SECONDS: _("Seconds taken"),
         Role.VERSION: _("Guideline version"),
@@ -66,14 +65,16 @@ class _Roles(_Model):
     edited = Signal(int, int, str)
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 3
+        return 4
 
     def _editable(self, index: Index) -> bool:
         if self.table is None or index.row() == ROLE:
             return False
         found = self.table.columns[index.column()]
-        named_here = found.role is Role.LABEL and not self.table.having(Role.RATER) and not found.item
-        return found.role in _ASKS if index.row() == QUESTION else named_here
+        if index.row() != RATER:
+            return found.role in _ASKS if index.row() == QUESTION else bool(found.option)
+        is_own = found.role is Role.LABEL or (found.role is Role.REASON and not self.table.table_rater)
+        return is_own and not self.table.having(Role.RATER) and not found.item
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if self._editable(index) else Qt.ItemFlag.NoItemFlags)
@@ -83,15 +84,15 @@ class _Roles(_Model):
         found = self.table.columns[index.column()]
         if role in (Data.DisplayRole, Data.EditRole):
             return (
-                (role_names()[found.role] + " ▾", found.question, found.rater)[index.row()]
+                (role_names()[found.role] + " ▾", found.question, found.rater, found.option)[index.row()]
                 if index.row() == ROLE or self._editable(index)
                 else ""
             )
         if role == Data.BackgroundRole and index.row() == ROLE:
-            return QColor(_TINTS.get(found.role, theme.DESK))
+            return QColor(_tint(found.role))
         if role == Data.FontRole and index.row() == ROLE:
             font = QFont()
-            font.setBold(found.role in _TINTS)
+            font.setBold(found.role in _MAIN)
             return font
         if role == Data.ToolTipRole:
             return tip(
@@ -108,7 +109,7 @@ class _Roles(_Model):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical:
-            return (_("Role"), _("Question"), _("Rater"))[section] if role == Data.DisplayRole else None
+            return (_("Role"), _("Question"), _("Rater"), _("Label"))[section] if role == Data.DisplayRole else None
         name = self.table.columns[section].name if self.table and section < self.columnCount() else ""
         return shortened(name, 60) if role == Data.DisplayRole else tip(name) if role == Data.ToolTipRole else None
 
@@ -128,7 +129,7 @@ class _Cells(_Model):
         if role == Data.ForegroundRole:
             is_data = shape.data_start <= index.row() < (shape.data_end or self.rowCount())
             read = is_data and self.table.used and self.table.columns[index.column()].role is not Role.IGNORE
-            return None if read else QColor("#8a93a0")
+            return None if read else QColor(theme.FAINT)
         return None
 
 
@@ -173,7 +174,6 @@ class Sheet(QFrame):
         self.cells.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         above = row(self.roles)
         above.setContentsMargins(0, 0, self.cells.verticalScrollBar().sizeHint().width(), 0)
-        self.roles.setFixedHeight(4 * line + 8)
         self.setLayout(column(above, self.cells, margin=6, spacing=4))
         for leader, follower in ((self.roles, self.cells), (self.cells, self.roles)):
             leader.horizontalScrollBar().valueChanged.connect(follower.horizontalScrollBar().setValue)
@@ -185,13 +185,16 @@ class Sheet(QFrame):
         is_other = grid is not self.roles_model.grid
         for model in (self.roles_model, self._cells_model):
             model.show_table(grid, table)
+        has_ticks = any(found.option for found in table.columns)
+        self.roles.setRowHidden(OPTION, not has_ticks)
+        self.roles.setFixedHeight((4 + has_ticks) * self.roles.verticalHeader().defaultSectionSize() + 8)
         letter = self.fontMetrics().horizontalAdvance("0")
         for n, found in enumerate(table.columns[:_MOST_MEASURED] if is_other else ()):
             longest = max(
                 (len(cell.encode()) for cell in grid.cells[table.shape.data_start :, n].head(20).drop_nulls()),
                 default=0,
             )
-            shown = max(longest, len(found.name.encode()) + 2) if found.role in _TINTS else 0
+            shown = max(longest, len(found.name.encode()) + 2) if found.role in _MAIN else 0
             width = letter * min(shown + 1, 30 if found.role in (Role.TEXT, Role.ITEM) else 18)
             for view in (self.roles, self.cells):
                 view.setColumnWidth(
