@@ -32,6 +32,7 @@ _DROPPED = {
     *("headerRowCellStyle", "dataCellStyle", "totalsRowCellStyle"),
 }
 _PRINT_CODE = re.compile(r'(&(?:"[^"]*"|K[0-9A-F+-]{6}|\d+|[A-Z&]))')
+_SIGNATURE = re.compile(r"^.{1,50}:\r?\n")
 _LONGEST_TITLE = 31
 
 
@@ -130,7 +131,7 @@ class Masking:
                 cell.value = self._renaming.formula(cell.value)
             if note := cell.comment:
                 # Excel begins a note with its author, whose account may go by another name than the rater.
-                note.text = self._disguise.text(note.text.removeprefix(f"{note.author}:").lstrip())
+                note.text = self._disguise.text(_SIGNATURE.sub("", note.text.removeprefix(f"{note.author}:")).lstrip())
                 note.author = _("Author")
             if link := cell.hyperlink:
                 address = unquote(link.target or "")

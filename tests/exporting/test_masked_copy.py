@@ -43,6 +43,7 @@ def crowded(tmp_path):
         columns = [{"header": name} for name in ("id", "text", *TEAM)]
         sheet.add_table(0, 0, 40, 5, {"name": "tblQuinn", "data": rows, "columns": columns, "description": "Zelda"})
         sheet.write_comment("C2", "zoyelaran:\nI asked Quinn", {"author": "zoyelaran"})
+        sheet.write_comment("C3", "qbakker:\nSigned, but with no author")
         sheet.set_header("&LZelda&C&BQuinn&RPage &P")
         sheet.set_footer("&C张伟")
         sheet.data_validation("C2:C9", {"validate": "list", "source": ["good", "bad"], "input_message": "Ask Quinn"})
@@ -79,7 +80,7 @@ def crowded(tmp_path):
 def test_no_part_of_the_copy_has_a_name(crowded):
     copy, _key = masked(crowded, rater=TEAM)
     assert len(leaks(crowded)) == len(NAME_PARTS)
-    assert leaks(copy, [*NAME_PARTS, "z.o@"]) == []
+    assert leaks(copy, [*NAME_PARTS, "z.o@", "bakker"]) == []
 
 
 def test_formulas_follow_what_was_renamed(crowded):
