@@ -23,9 +23,26 @@ def codes_of(table):
     return codes.reshape(len(raters), -1).T, len(labels)
 
 
+def counts_of(codes, label_count):
+    return aggregate_raters(np.ascontiguousarray(codes), label_count)[0]
+
+
 def agreement(codes, label_count):
-    counts = aggregate_raters(np.ascontiguousarray(codes), label_count)[0]
+    counts = counts_of(codes, label_count)
     return fleiss_kappa(counts), krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
+
+
+def bootstrap(counts):
+    random = np.random.default_rng(0)
+    kappas = [fleiss_kappa(counts[random.integers(len(counts), size=len(counts))]) for _ in range(2000)]
+    return np.quantile(kappas, [0.025, 0.975])
+
+
+def write(table, path):
+    if path.suffix == ".xlsx":
+        table.to_excel(path, index=False, engine="xlsxwriter")
+    else:
+        table.to_csv(path, index=False)
 
 
 if __name__ == "__main__":

@@ -1,120 +1,106 @@
-"""Times the main job on synthetic ratings, beside `baseline.py`, and prints a Markdown table.
+"""Times the main job on synthetic ratings, beside `baseline.py`, and prints Markdown tables.
 
-python benchmarks/main_job.py [ITEMS...]
+python benchmarks/main_job.py [stats] [recompute] [bootstrap] [export] [window]
 """
 
-import compileall
 import json
-import os
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from pathlib import Path
+from functools import cache
 
 import baseline
 import numpy as np
-import polars as pl
+from inputs import LABELS, saved, wide
+from measuring import HERE, Cost, call, command, header, output_of, process, row, scratch_folder, side_by_side
 
 from review_app import Review
 from review_app.model.view import ColumnIs, View
 
-HERE = Path(__file__).parent
-LABELS = np.array(["positive", "neutral", "negative"])
-RUNS = 3
+SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
 
 
-def write_ratings(path, items):
-    random = np.random.default_rng(items)
-    truth = random.choice(3, items, p=[0.5, 0.2, 0.3])
-    votes = {
-        f"rater{n}": LABELS[np.where(random.random(items) < 0.8, truth, random.integers(0, 3, items))] for n in range(5)
-    }
-    number = pl.int_range(items, eager=True)
-    text = "Synthetic review number " + number.cast(pl.String) + ", about as long as a short one is"
-    pl.DataFrame({"id": number, "batch": number * 10 // items, "text": text, **votes}).write_csv(path)
+@cache
+def source(folder, items, suffix=".csv"):
+    return saved(wide(items), folder / f"{items}{suffix}")
 
 
-def side_by_side(ours, theirs, runs=RUNS):
-    """Medians of alternating runs, so that a busy moment falls on both."""
-    times = [[], []]
-    for run in range(runs):
-        for found, work in zip(times, (ours, theirs), strict=True):
-            start = time.perf_counter()
-            work(run)
-            found.append(time.perf_counter() - start)
-    return [statistics.median(found) for found in times]
+def stats(folder):
+    for items, suffix, target in ((SMALL, ".csv", None), (LARGE, ".csv", 3), (MEDIUM, ".xlsx", 2.5)):
+        path = source(folder, items, suffix)
+        ours = json.loads(output_of("-m", "review_app", "stats", path, "--json"))["questions"][0]["coefficients"]
+        kappa = next(found["value"] for found in ours if found["name"] == "fleiss_kappa")
+        assert abs(kappa - float(output_of(HERE / "baseline.py", path).split()[0])) < 1e-9
+        costs = side_by_side(command("stats", path), process(HERE / "baseline.py", path), runs=9)
+        yield f"`stats` on {suffix[1:].upper()}, whole process", items, target, costs
 
 
-def process(*arguments):
-    return subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+def recompute(folder):
+    """A different filter, merge and dropped rater in each run, so that no figure comes from a cache."""
+    for items, target in ((SMALL, None), (LARGE, 10)):
+        review, table = Review.open(source(folder, items)), baseline.read(source(folder, items))
+        (codes, label_count), batch = baseline.codes_of(table), table["batch"].to_numpy()
+
+        def ours(run, review=review):
+            others = tuple(str(n) for n in range(10) if n != run)
+            view = View((ColumnIs("batch", others),), ((LABELS[run % 3 - 1], LABELS[run % 3]),), (f"rater{run}",))
+            found = review.agreement(view=view).questions[0]
+            return found.coefficients, found.rater_deviation
+
+        def theirs(run, codes=codes, batch=batch, label_count=label_count):
+            kept = np.delete(codes[batch != run], run, axis=1)
+            return baseline.agreement(np.where(kept == (run - 1) % 3, run % 3, kept), label_count)
+
+        costs = side_by_side(call(ours), call(theirs), runs=5)
+        yield "Recompute after a filter, a merge and a dropped rater", items, target, costs
 
 
-def recompute(review, table):
-    """A different filter, merge and dropped rater in each run, so that nothing comes from a cache."""
-    codes, label_count = baseline.codes_of(table)
-    batch = table["batch"].to_numpy()
+def bootstrap(folder):
+    review, table = Review.open(source(folder, MEDIUM)), baseline.read(source(folder, MEDIUM))
+    counts = baseline.counts_of(*baseline.codes_of(table))
 
-    def ours(run):
-        others = tuple(str(n) for n in range(10) if n != run)
-        view = View((ColumnIs("batch", others),), ((LABELS[run - 1], LABELS[run]),), (f"rater{run}",))
-        found = review.agreement(view=view).questions[0]
-        return found.coefficients, found.rater_deviation
+    def ours(_run):
+        return review.agreement(bootstrap=True).questions[0].coefficient("fleiss_kappa").bootstrap_ci95
 
-    def theirs(run):
-        kept = np.delete(codes[batch != run], run, axis=1)
-        return baseline.agreement(np.where(kept == (run - 1) % 3, run, kept), label_count)
+    def theirs(_run):
+        assert np.allclose(baseline.bootstrap(counts), interval, atol=0.001)
 
-    return side_by_side(ours, theirs)
+    interval = ours(0)
+    costs = side_by_side(call(ours), call(theirs))
+    yield "Bootstrap of 2,000 resamples: seven coefficients, beside one", MEDIUM, 100, costs
 
 
-def measure(items, folder):
-    source = folder / f"{items}.csv"
-    write_ratings(source, items)
-    yield (
-        "Open to agreement, whole process",
-        *side_by_side(
-            lambda _run: process("-m", "review_app", "stats", source),
-            lambda _run: process(HERE / "baseline.py", source),
-            runs=3 * RUNS,
-        ),
-    )
-    review, table = Review.open(source), baseline.read(source)
-    expected = baseline.agreement(*baseline.codes_of(table))[0]
-    assert abs(review.agreement().questions[0].coefficient("fleiss_kappa").value - expected) < 1e-9
-    yield "Recompute after a filter, a merge and a dropped rater", *recompute(review, table)
-    labels = review.labels()
-    yield (
-        "Export labels to CSV",
-        *side_by_side(
-            lambda _run: review.export(folder / "ours.csv"),
-            lambda _run: labels.to_csv(folder / "theirs.csv", index=False),
-        ),
-    )
-    yield (
-        "Export labels to XLSX",
-        *side_by_side(
-            lambda _run: review.export(folder / "ours.xlsx"),
-            lambda _run: labels.to_excel(folder / "theirs.xlsx", index=False, engine="xlsxwriter"),
-            runs=RUNS if items <= 100_000 else 1,
-        ),
-    )
-    for work, seconds in json.loads(process(HERE / "window.py", source)).items():
-        yield work, seconds, None
+def export(folder):
+    for items, suffix, target in (
+        (SMALL, ".csv", None),
+        (LARGE, ".csv", 4),
+        (SMALL, ".xlsx", None),
+        (MEDIUM, ".xlsx", 4),
+    ):
+        review, ours, theirs = Review.open(source(folder, items)), folder / f"ours{suffix}", folder / f"theirs{suffix}"
+        labels = review.labels()
+        costs = side_by_side(
+            call(lambda _run, review=review, path=ours: review.export(path)),
+            call(lambda _run, labels=labels, path=theirs: baseline.write(labels, path)),
+        )
+        yield f"Export labels to {suffix[1:].upper()}", items, target, costs
 
 
-def main(sizes):
-    # As an installation does, and has done for the script's libraries.
-    compileall.compile_dir(HERE.parent / "review_app", quiet=1)
-    print("| Work | Items | Annotation Review | The script | Ratio |\n|---|--:|--:|--:|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["REVIEW_APP_DATA"] = folder
-        for items in sizes:
-            for work, ours, theirs in measure(items, Path(folder)):
-                beside = f"{theirs:.3f} s | {theirs / ours:.1f}x" if theirs else " | "
-                print(f"| {work} | {items:,} | {ours:.3f} s | {beside} |", flush=True)
+def window(folder):
+    small, large = (json.loads(output_of(HERE / "window.py", source(folder, items))) for items in (SMALL, LARGE))
+    header("In the window", f"{SMALL:,} items", f"{LARGE:,} items")
+    for work in small:
+        name = work.removeprefix("Window: ")
+        row(name[0].upper() + name[1:], Cost(small[work]), Cost(large[work]))
+
+
+def main(wanted):
+    with scratch_folder() as folder:
+        header("Work", "Items", "Annotation Review", "The script", "Ratio", "Target")
+        for part in (stats, recompute, bootstrap, export):
+            for work, items, target, (ours, theirs) in part(folder) if not wanted or part.__name__ in wanted else ():
+                row(work, items, ours, theirs, f"{theirs.seconds / ours.seconds:.1f}x", f"{target}x" if target else "")
+        if not wanted or "window" in wanted:
+            window(folder)
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [1000, 1_000_000])
+    main(sys.argv[1:])

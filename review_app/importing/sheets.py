@@ -49,7 +49,8 @@ def begin_loading(name: str, data: bytes) -> None:
 
 def loaded_sheets(name: str, data: bytes) -> Iterator[Sheet]:
     """The reader cannot be interrupted, so it runs in a thread that a cancel leaves behind."""
-    sheets, coming = _begun.pop((name, data), None) or _going_on(_sheets(name, data))
+    begun = _begun.pop((name, data), None)
+    sheets, coming = begun or _going_on(_sheets(name, data))
     while sheet := progress.awaited(_("Reading {file}").format(file=name), coming):
         yield sheet
         sheets, coming = _going_on(sheets)
