@@ -3,7 +3,7 @@
 import gc
 import sys
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 
@@ -30,6 +30,11 @@ def share_interpreter(app: QApplication) -> None:
     sys.setswitchinterval(0.001)
     gc.disable()
     _Collector(app).start()
+
+
+def keep_painting() -> None:
+    """Between the parts of work that only the window's thread can do. Keys and clicks wait until it is all done."""
+    QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def spare_while_alive(owner: QObject) -> None:

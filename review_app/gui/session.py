@@ -33,7 +33,7 @@ _SMALL = 20_000
 
 
 def _is_long(step: Step) -> bool:
-    return step.action != "rule" or sum(ruling.size for ruling in step.rulings) > 1
+    return step.action == "import" or sum(ruling.size for ruling in step.rulings) > 1
 
 
 class Session(QObject):

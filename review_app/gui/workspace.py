@@ -11,7 +11,7 @@ from review_app.gui.dialogs.labels import LabelsDialog
 from review_app.gui.dialogs.returns import choose_returns
 from review_app.gui.dialogs.send import SendDialog
 from review_app.gui.dialogs.settings import SettingsDialog
-from review_app.gui.interpreter import spare_while_alive
+from review_app.gui.interpreter import keep_painting, spare_while_alive
 from review_app.gui.keeper import Keeper
 from review_app.gui.overview.page import OverviewPage
 from review_app.gui.preferences import Preferences
@@ -36,11 +36,9 @@ class Workspace(QWidget):
         super().__init__()
         spare_while_alive(self)
         self.session = session = Session(self, project, preferences)
-        self.overview_page, self.review_page, self.raters_page = (
-            OverviewPage(session),
-            ReviewPage(session),
-            RatersPage(session),
-        )
+        self.overview_page, self.raters_page = OverviewPage(session), RatersPage(session)
+        keep_painting()
+        self.review_page = ReviewPage(session)
         self.tabs, self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
         self.tabs.setProperty("kind", "pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -79,6 +77,7 @@ class Workspace(QWidget):
         self.overview_page.settings_wanted.connect(self.edit_settings)
         self._show_questions()
         self.show_page(REVIEW if session.resumed else OVERVIEW)
+        keep_painting()
 
     def show_page(self, index: int) -> None:
         self.tabs.setCurrentIndex(index)

@@ -16,6 +16,7 @@ from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded
+from review_app.model.stepping import stepping
 from review_app.review.matching import found_as_numbers
 from review_app.review.standing import Standing
 from review_app.review.typed_answers import check_fits
@@ -121,7 +122,7 @@ def _matched(
     label_of = cache(lambda standing, typed: chosen_label(standing, typed, allow_new))
     answers: dict[tuple[Standing, int, str], Answer] = {}
     problems = []
-    for row in rows.iter_rows(named=True):
+    for row in stepping(_("Matching the rows"), rows.iter_rows(named=True), rows.height):
         try:
             standing = _standing_for(row["question"], by_name)
             typed = row["label"] if standing.counted.known(row["label"] or "") else row["plain"] or ""

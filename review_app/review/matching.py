@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from review_app.model import progress
 from review_app.model.arrays import Ints
 from review_app.model.dataset import Dataset, Items
+from review_app.model.i18n import _
 from review_app.model.mapping import Role
 from review_app.model.version import Version
 from review_app.review.heritage import votes_of
@@ -26,9 +28,10 @@ class Matching:
 
 def texts(items: Items, columns: Sequence[str]) -> pl.Series:
     """With white space and line endings evened out, which editors change by themselves."""
+    progress.report(_("Comparing"))
     cells = {"blank": pl.repeat("", len(items), eager=True)} | {str(n): items.columns[c] for n, c in enumerate(columns)}
     joined = pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)
-    return pl.DataFrame(cells).select(joined.str.replace_all(r"\s+", " ").str.strip_chars()).to_series()
+    return pl.DataFrame(cells).select(joined.str.replace_all(r"\s\s+|[^\S ]", " ").str.strip_chars()).to_series()
 
 
 def comparable_texts(old: Items, new: Items) -> tuple[pl.Series, pl.Series, bool]:
@@ -46,6 +49,9 @@ def is_keyed(version: Version) -> bool:
 
 def _match(earlier: Ints, old_keys: pl.Series, new_keys: pl.Series, only_unique: bool = False) -> int:
     """Pairs what is still unmatched by equal keys, in order where a key recurs. Returns how many."""
+    if (earlier >= 0).all():
+        return 0
+    progress.report(_("Comparing"))
     free = np.ones(len(old_keys), dtype=bool)
     free[earlier[earlier >= 0]] = False
     sides = []

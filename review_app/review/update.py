@@ -142,6 +142,7 @@ def plan_update(project: Project, reading: Reading, mapping: Mapping, add: bool,
     plan = _Planner(project, reading, mapping, add)
     standings = [project.standing(question, ALL_RATINGS) for question in project.version.dataset.questions]
     for standing in standings:
+        progress.report(_("Comparing"))
         plan.compare(standing, second_round)
     ids, altered = lineage(standings, project.version, plan.old, plan.new.dataset, plan.matching.earlier)
     version = inheriting(plan.new, Heritage(int(scrambled(np.array([project.next_id]))[0]), ids, plan.held))
