@@ -14,6 +14,7 @@ from measuring import HERE, Cost, call, command, header, output_of, process, row
 
 from review_app import Review
 from review_app.model.view import ColumnIs, View
+from review_app.stats.bootstrap import bootstrapped
 
 SMALL, MEDIUM, LARGE = 1000, 100_000, 1_000_000
 
@@ -63,9 +64,14 @@ def bootstrap(folder):
     def theirs(_run):
         assert np.allclose(baseline.bootstrap(counts), interval, atol=0.001)
 
+    def fleiss_only(_run):
+        found = review.agreement().questions[0]
+        return bootstrapped(found.votes, found.coefficient("fleiss_kappa"), lambda: found.rater_pairs)
+
     interval = ours(0)
-    costs = side_by_side(call(ours), call(theirs))
-    yield "Bootstrap of 2,000 resamples: seven coefficients, beside one", MEDIUM, 100, costs
+    one, seven, loop = side_by_side(call(fleiss_only), call(ours), call(theirs))
+    yield "Bootstrap of 2,000 resamples, Fleiss' kappa", MEDIUM, 100, (one, loop)
+    yield "The same for all seven coefficients, beside the loop for one", MEDIUM, None, (seven, loop)
 
 
 def export(folder):
