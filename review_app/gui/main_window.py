@@ -126,8 +126,9 @@ class MainWindow(QMainWindow):
         from review_app.gui.place import go_to
         from review_app.gui.workspace import Workspace
 
-        self.close_project()
-        self.workspace = Workspace(project, self.preferences)
+        self._leave_project()
+        old, self.workspace = self.workspace, Workspace(project, self.preferences)
+        self._drop(old)
         self.workspace.session.stepped.connect(self._show_name)
         self.workspace.session.votes_changed.connect(self._show_name)
         self.workspace.session.reopen_wanted.connect(lambda path: self.opener.open([path]))

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, QTimer
@@ -30,32 +32,47 @@ class Chart(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.marks: list[Mark] = []
-        self.view = pg.PlotWidget(background=theme.PAPER, enableMenu=False)
-        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.view.setAntialiasing(True)
-        self.plot = self.view.getPlotItem()
-        self.plot.hideButtons()
-        self.plot.setMouseEnabled(False, False)
-        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.plot.setContentsMargins(0, 6, 12, 0)
-        for side in ("left", "bottom", "top"):
-            axis = self.plot.getAxis(side)
-            axis.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=False)
-            axis.enableAutoSIPrefix(False)
-        self.plot.getAxis("bottom").setHeight(self.fontMetrics().height() + 8)
         self.empty = label(_("Nothing to show here."), "muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.empty.hide()
-        self.setLayout(column(self.view, self.empty))
+        self._parts = column(self.empty)
+        self.setLayout(self._parts)
         self._at = 0
-        self._ring = QFrame(self.view)
-        self._ring.setProperty("kind", "ring")
-        self._ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._ring.hide()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        context_action(self, _("Copy the chart"), self._copy, QKeySequence.StandardKey.Copy)
-        context_action(self, _("Save the chart…"), lambda: self.picture().save_as(), keys.SAVE)
-        self.view.viewport().installEventFilter(self)
+        context_action(self, _("Copy the chart"), lambda: self.marks and self._copy(), QKeySequence.StandardKey.Copy)
+        context_action(self, _("Save the chart…"), lambda: self.marks and self.picture().save_as(), keys.SAVE)
+
+    @cached_property
+    def view(self) -> Any:
+        """Made when first drawn in: all of a project's charts at once would hold up the window."""
+        view = pg.PlotWidget(background=theme.PAPER, enableMenu=False)
+        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        view.setAntialiasing(True)
+        plot = view.getPlotItem()
+        plot.hideButtons()
+        plot.setMouseEnabled(False, False)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        plot.setContentsMargins(0, 6, 12, 0)
+        for side in ("left", "bottom", "top"):
+            axis = plot.getAxis(side)
+            axis.setStyle(tickLength=0, tickTextOffset=5, maxTickLevel=0, hideOverlappingLabels=False)
+            axis.enableAutoSIPrefix(False)
+        plot.getAxis("bottom").setHeight(self.fontMetrics().height() + 8)
+        view.viewport().installEventFilter(self)
+        self._parts.insertWidget(0, view)
+        return view
+
+    @property
+    def plot(self) -> Any:
+        return self.view.getPlotItem()
+
+    @cached_property
+    def _ring(self) -> QFrame:
+        ring = QFrame(self.view)
+        ring.setProperty("kind", "ring")
+        ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        ring.hide()
+        return ring
 
     def sizeHint(self) -> QSize:
         return QSize(200, self.minimumHeight())
@@ -80,6 +97,9 @@ class Chart(QWidget):
         self.plot.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, shown), default=0) + 12)
 
     def name_columns(self, names: Sequence[str], thin_out: bool = True) -> None:
+        if not names:
+            # A resize alone must not make the plot.
+            return
         room = max(self.width() - self.plot.getAxis("left").width() - 20, 100) / max(len(names), 1)
         widest = max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 10
         step = int(min(widest, theme.scaled(110)) // room) + 1 if thin_out else 1
