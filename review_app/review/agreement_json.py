@@ -20,11 +20,10 @@ _MOST_CONFUSED_RATERS_IN_GROUP = 200
 
 def _coefficient(found: Coefficient | None) -> Json | None:
     optional = ("weights", "category", "form", "bootstrap_ci95", "note")
-    return (
-        {key: value for key, value in vars(found).items() if value is not None or key not in optional}
-        if found
-        else None
-    )
+    if found is None:
+        return None
+    filled = {key: value for key, value in vars(found).items() if value is not None or key not in optional}
+    return {key: value for key, value in filled.items() if key != "whole_sets"}
 
 
 def _rate(rate: Rate | None) -> Json | None:

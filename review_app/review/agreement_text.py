@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from review_app.model.i18n import _, shortened
+from review_app.model.i18n import _, phrases, shortened
 from review_app.review.analysis import Analysis
 from review_app.review.findings import findings
 from review_app.review.rater_profiles import RaterProfile
@@ -97,7 +97,9 @@ def _trend_table(analysis: Analysis) -> Iterator[str]:
 def question_text(analysis: Analysis) -> Iterator[str]:
     yield f"{analysis.name} ({analysis.scale}): {counts_text(analysis)}"
     if headline := analysis.headline:
-        yield (f"{headline}" + (f", {name}" if (name := band(headline)) else "") + f". {analysis.headline_reason}")
+        yield _("{figure}. {reason}").format(
+            figure=phrases([str(headline), band(headline)]), reason=analysis.headline_reason
+        )
     else:
         yield analysis.headline_reason
     if analysis.unchanged:

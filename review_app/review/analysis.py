@@ -14,7 +14,7 @@ from review_app.review import grouping
 from review_app.review.grouping import Grouping
 from review_app.review.rater_profiles import RISK, RaterProfile, model_profiles, rater_profiles
 from review_app.review.standing import Standing
-from review_app.stats.agreement import coefficient, coefficients, headline_for
+from review_app.stats.agreement import coefficient, coefficients, headline_for, on_each_label
 from review_app.stats.bootstrap import bootstrapped
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.conventions import Gate
@@ -110,6 +110,15 @@ class Analysis:
     def coefficients(self) -> list[Coefficient]:
         found = coefficients(self.votes, lambda: self.rater_pairs)
         return [bootstrapped(self.votes, c, lambda: self.rater_pairs) for c in found] if self.bootstrap else found
+
+    @cached_property
+    def each_label(self) -> dict[str, list[Coefficient]]:
+        """The figures of the labels that were compared, the least agreed first."""
+        found: dict[str, list[Coefficient]] = {}
+        for figure in on_each_label(self.votes.compact):
+            found.setdefault(figure.category or "", []).append(figure)
+        defined = {label: own for label, own in found.items() if own[-1].value is not None}
+        return dict(sorted(defined.items(), key=lambda each: 2 if each[1][0].value is None else each[1][0].value))
 
     def coefficient(self, name: str, variant: str | None = None) -> Coefficient:
         """By name and, unless the first will do, by its weights, form or category."""

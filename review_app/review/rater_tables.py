@@ -7,7 +7,7 @@ import polars as pl
 
 from review_app.model.arrays import Flags, Ints, factorize, members, paired, stable_order
 from review_app.model.dataset import Items
-from review_app.model.i18n import _
+from review_app.model.i18n import _, clauses
 from review_app.model.marks import NOTHING
 from review_app.review.analysis import Analysis
 from review_app.review.label_table import looked_up, votes_text
@@ -40,7 +40,7 @@ def differing_ratings(standing: Standing, raters: Sequence[str] | None = None) -
 
 def confusion_text(figures: RaterFigures) -> str:
     pattern = _("{said} instead of {other} ({n:,})")
-    return "; ".join(pattern.format(said=c.said, other=c.instead_of, n=c.count) for c in figures.confusions)
+    return clauses(pattern.format(said=c.said, other=c.instead_of, n=c.count) for c in figures.confusions)
 
 
 def _rate(prefix: str, rate: Rate) -> dict[str, float | None]:

@@ -89,7 +89,7 @@ def _take_verdict(found: Incoming, answer: Answer, label: str) -> None:
         for ruling in verdict_rulings(standing, item, label, answer.note):
             found.add(item, ruling)
         if is_ruled_since(standing, audit, item) and standing.status(np.array([item]))[0] >= Status.DECIDED:
-            found.decision(standing, item, _ruling(answer, Kind.EXPERT)._replace(by=_("audit")))
+            found.decision(standing, item, _ruling(answer, Kind.EXPERT)._replace(by="audit"))
 
 
 def take_sheet(found: Incoming, path: Path) -> None:

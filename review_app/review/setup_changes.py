@@ -11,7 +11,7 @@ from review_app.model.steps import Audit, Setup, with_merge
 from review_app.review.standing import Standing
 from review_app.review.versions import with_headlines
 from review_app.review.weight_file import WeightTable, checked_weights
-from review_app.stats.agreement import applicable, coefficient
+from review_app.stats.agreement import applicable, title_of
 
 Changed = tuple[str, Setup]
 
@@ -85,7 +85,7 @@ def headline(standing: Standing, name: str) -> Changed:
         raise ReviewError(
             _("“{name}” cannot be the headline here. Choose from: {keys}.").format(name=name, keys=", ".join(keys))
         )
-    summary = _("Lead with {name}").format(name=coefficient(standing.votes, key).title)
+    summary = _("Lead with {name}").format(name=title_of(standing.votes, key))
     return summary, _with(standing, headline=key, headline_chosen=True)
 
 

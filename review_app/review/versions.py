@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
+from review_app.model.dataset import Question
 from review_app.model.mapping import Mapping, Role
 from review_app.model.spelling import folded, unused_name
 from review_app.model.steps import Setup
@@ -36,10 +37,20 @@ def succeeding(old: Version, new: Version) -> Version:
             gone.remove(before)
             ids[question.name] = ids[before]
         own_id = ids.get(question.name) or unused_name(question.name, taken)
-        earlier = next((q.labels for q in old.dataset.questions if q.id == own_id), ())
-        questions.append(replace(question, id=own_id, labels=_as_spelt(question.labels, earlier)))
+        earlier = next((q for q in old.dataset.questions if q.id == own_id), question)
+        questions.append(_respelt(replace(question, id=own_id), earlier))
     raters = _as_spelt(new.dataset.raters, old.dataset.raters)
     return replace(new, dataset=replace(new.dataset, questions=tuple(questions), raters=raters))
+
+
+def _respelt(question: Question, earlier: Question) -> Question:
+    if question.scale.notation is None:
+        return replace(question, labels=_as_spelt(question.labels, earlier.labels))
+    categories = _as_spelt(question.categories, earlier.categories)
+    names = {new: old for new, old in zip(question.categories, categories, strict=True) if new != old}
+    return replace(
+        question, categories=categories, labels=tuple(question.scale.renamed(a, names) for a in question.labels)
+    )
 
 
 def _as_spelt(names: tuple[str, ...], earlier: tuple[str, ...]) -> tuple[str, ...]:

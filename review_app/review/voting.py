@@ -38,6 +38,7 @@ class VotePlan:
     """Skipped because their second round does not bear the first out."""
     discussing: int
     decided: int
+    by_mark: bool
 
     def rulings(self, standing: Standing) -> list[Ruling]:
         template = Ruling(standing.question.id, self.kind.value, None, self.note, b"", bulk=True)
@@ -144,6 +145,7 @@ def plan_vote(
         no_majority=int((left & ~tied).sum()),
         revoted=int(revoted.sum()),
         flagged=int(flagged.sum()),
+        by_mark=standing.question.scale.notation is not None,
         discussing=0 if parked else int((status == Status.DISCUSSING).sum()),
         decided=int(among(status, (Status.DECIDED, Status.EXCLUDED)).sum()),
     )
@@ -183,6 +185,8 @@ def left_open(plan: VotePlan) -> list[str]:
 def why_not(plan: VotePlan) -> str:
     """For a vote on one item that settles nothing."""
     reasons = (
+        (plan.ties and plan.by_mark, _("The votes on part of this item are tied. Settle that part yourself.")),
+        (plan.no_majority and plan.by_mark, _("Part of this item has no majority. Settle that part yourself.")),
         (plan.ties, _("It is a tie, so there is no majority. Choose a label, or discuss it.")),
         (plan.no_majority, _("No label has more than half of the votes. Choose a label, or discuss it.")),
         (plan.flagged, _("Somebody chose a label that you always review. Choose the label yourself.")),

@@ -1,10 +1,11 @@
 """Phrases that the window, the terminal and the reports share."""
 
-from review_app.model.i18n import _, listed, ngettext
+from review_app.model.i18n import _, listed, ngettext, phrases
 from review_app.model.mapping import Role
 from review_app.model.version import Version
 from review_app.review.analysis import Analysis, Bridge, Correctness, Coverage
 from review_app.review.standing import Standing
+from review_app.stats.coefficient import Coefficient
 from review_app.stats.raters import Rate
 
 
@@ -14,6 +15,34 @@ def rate_text(rate: Rate | None) -> str:
     return _("{share:.0%} ({low:.0%} to {high:.0%}) of {n:,}").format(
         share=rate.share, low=rate.ci95[0], high=rate.ci95[1], n=rate.of
     )
+
+
+def figure_text(found: Coefficient) -> str:
+    if found.value is None:
+        return "–"
+    return f"{found.shown(found.value, 2)} ({found.shown_interval(2)})".removesuffix(" ()")
+
+
+def figure_names() -> dict[str, str]:
+    """Of those that each label has."""
+    return {"category_kappa": _("Kappa"), "positive_agreement": _("Positive agreement"), "category_f1": "F1"}
+
+
+def range_text(found: Coefficient) -> str:
+    if found.allows_for_chance:
+        return _("1 is full agreement and 0 is no better than chance.")
+    return _("It runs from no agreement to full agreement, and makes no allowance for chance.")
+
+
+def with_marks_note(text: str, analysis: Analysis) -> str:
+    """And how the raters' figures are to be read, where answers are made of marks."""
+    if analysis.votes.scale.placed:
+        return (
+            text + " " + _("Kappa gives partial credit by F1. Deviation and confusions count single marks, not items.")
+        )
+    if analysis.votes.marking:
+        return text + " " + _("Kappa, deviation and confusions go label by label, not by whole sets.")
+    return text
 
 
 def items_text(n: int) -> str:
@@ -29,7 +58,7 @@ def counts_text(analysis: Analysis) -> str:
         ngettext("{n:,} conflict", "{n:,} conflicts", analysis.conflicts).format(n=analysis.conflicts),
     ]
     thin = analysis.items - analysis.pairable_items
-    return ", ".join(parts) + (_(" ({n:,} with fewer than two ratings left out)").format(n=thin) if thin else "")
+    return phrases(parts) + (_(" ({n:,} with fewer than two ratings left out)").format(n=thin) if thin else "")
 
 
 def coverage_text(coverage: Coverage) -> str:

@@ -1,7 +1,7 @@
 """All the coefficients that apply to a set of votes, and which of them to lead with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -33,10 +33,11 @@ class _OnMarks(NamedTuple):
     keys: tuple[str, ...]
     """The first leads."""
     reason: Callable[[], str]
-    further: Callable[[Votes], list[Coefficient]]
+    each_label: Callable[[Votes], list[Coefficient]]
+    further: Callable[[Votes], list[Coefficient]] = lambda votes: []
 
 
-def _on_each_label(votes: Votes) -> list[Coefficient]:
+def _on_each_of_a_set(votes: Votes) -> list[Coefficient]:
     given = label_votes(votes)
     return category_kappas(votes, given) + positive_agreements(votes, given)
 
@@ -51,7 +52,7 @@ _ON_MARKS = {
             "fleiss_kappa:unweighted",
         ),
         lambda: _("Raters may choose several labels, so sets that overlap count as partly agreeing."),
-        _on_each_label,
+        _on_each_of_a_set,
     ),
     "span": _OnMarks(
         ("pairwise_f1:exact", "pairwise_f1:overlap", "character_alpha:nominal"),
@@ -61,7 +62,8 @@ _ON_MARKS = {
     "box": _OnMarks(
         ("pairwise_f1:iou_and_label", "pairwise_f1:iou"),
         lambda: _("Raters drew boxes, so agreement is the share of them that match another rater's, label included."),
-        lambda votes: on_matched_boxes(votes) + category_f1s(votes),
+        category_f1s,
+        on_matched_boxes,
     ),
 }
 
@@ -78,7 +80,20 @@ def _identified_kappa(votes: Votes) -> str:
 
 def coefficient(votes: Votes, key: str) -> Coefficient:
     """One of the `applicable` coefficients, by its `Coefficient.key`."""
-    votes, (name, variant) = votes.compact, key.split(":")
+    return _named(votes, _coefficient(votes.compact, *key.split(":")))
+
+
+def title_of(votes: Votes, key: str) -> str:
+    name, variant = key.split(":")
+    return _named(votes, Coefficient(name, variant)).title
+
+
+def _named(votes: Votes, found: Coefficient) -> Coefficient:
+    is_all_or_nothing = votes.scale.name == "set" and found.weights in ("nominal", "unweighted")
+    return replace(found, whole_sets=True) if is_all_or_nothing else found
+
+
+def _coefficient(votes: Votes, name: str, variant: str) -> Coefficient:
     if name == "pairwise_f1":
         return pairwise_f1(votes, variant)
     if name == "character_alpha":
@@ -103,19 +118,40 @@ def applicable(votes: Votes, with_own_weights: bool) -> list[str]:
 
 
 def coefficients(votes: Votes, pairs: Callable[[], RaterPairs]) -> list[Coefficient]:
-    votes, found = votes.compact, []
-    for key in applicable(votes, votes.own_weights is not None):
-        progress.report(_("Computing agreement"))
-        found.append(coefficient(votes, key))
+    votes = votes.compact
+    found = _with_errors(votes)
     if marked := _ON_MARKS.get(votes.scale.name):
-        return found + marked.further(votes)
+        return found + marked.further(votes) + on_each_label(votes)
     if len(votes.compared_raters) > 2:
         found.append(pairs().light_kappa())
     if votes.scale.numeric and len(votes.compared_raters) >= 2:
         found += intraclass_correlations(votes)
-    if not votes.scale.numeric or len(votes.labels) <= _MOST_VALUES_WITH_OWN_KAPPA:
-        found += category_kappas(votes)
+    return found + on_each_label(votes)
+
+
+def _with_errors(votes: Votes) -> list[Coefficient]:
+    found = []
+    for key in applicable(votes, votes.own_weights is not None):
+        progress.report(_("Computing agreement"))
+        found.append(coefficient(votes, key))
     return found
+
+
+def usual_coefficients(votes: Votes, headline: str) -> list[Coefficient]:
+    """The few that most people look for."""
+    if marked := _ON_MARKS.get(votes.scale.name):
+        return _with_errors(votes) + marked.further(votes.compact)
+    keys = ["percent_agreement:unweighted", "fleiss_kappa:unweighted"]
+    keys += ["cohen_kappa:unweighted"] * (len(votes.compared_raters) == 2)
+    keys += [headline, f"krippendorff_alpha:{votes.scale.name}", "gwet_ac:unweighted"]
+    keys = sorted(dict.fromkeys(keys), key=lambda key: key.startswith(("kripp", "gwet")))
+    return [coefficient(votes, key) for key in keys]
+
+
+def on_each_label(votes: Votes) -> list[Coefficient]:
+    if marked := _ON_MARKS.get(votes.scale.name):
+        return marked.each_label(votes)
+    return [] if votes.scale.numeric and len(votes.labels) > _MOST_VALUES_WITH_OWN_KAPPA else category_kappas(votes)
 
 
 @dataclass(frozen=True)

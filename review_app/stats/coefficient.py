@@ -25,6 +25,8 @@ class Coefficient:
     """The items that it rests on."""
     undefined: str | None = None
     note: str | None = None
+    whole_sets: bool = False
+    """Sets of labels agreed only where they were identical."""
 
     @property
     def key(self) -> str:
@@ -66,7 +68,7 @@ class Coefficient:
             "iou": _("any label") * (self.name == "pairwise_f1"),
             "iou_and_label": _("box and label"),
         }
-        variant = variants.get(self.weights or "")
+        variant = _("exact match") if self.whole_sets else variants.get(self.weights or "")
         return f"{names[self.name]} ({variant})" if variant else names[self.name]
 
     @property

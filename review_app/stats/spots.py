@@ -103,7 +103,8 @@ class Spots:
             kept = kept[np.argsort(self.spot[kept], kind="stable")]
         bounds, wanted = group_bounds(self.tally[self.spot[kept]], tallies.size), np.flatnonzero(settled)
         distinct, codes = factorize(group_hashes(bounds, self.mark[kept])[wanted] if self.marking.exact else wanted)
-        spot, mark, edges, answers = self.spot[kept].tolist(), self.mark[kept].tolist(), bounds.tolist(), []
+        spot, mark, edges = self.spot[kept].tolist(), self.mark[kept].tolist(), bounds.tolist()
+        answers, written = list[str](), np.full(len(distinct), -1)
         for n, tally in enumerate(wanted[first_members(codes, len(distinct))].tolist()):
             if n % _REPORT_EVERY == _REPORT_EVERY - 1:
                 progress.report(_("Counting the votes"), n / len(distinct))
@@ -111,9 +112,11 @@ class Spots:
             for entry in range(edges[tally], edges[tally + 1]):
                 groups.setdefault(spot[entry], []).append(marks[mark[entry]])
             blends = [blend for group in groups.values() if (blend := self.marking.blend(group))]
-            answers.append(self.marking.notation.write(blends) if len(blends) == len(groups) else "")
+            if len(blends) == len(groups):
+                written[n] = len(answers)
+                answers.append(self.marking.notation.write(blends))
         answer = np.full(tallies.size, -1)
-        answer[wanted] = np.where(np.array([*map(bool, answers)], dtype=bool)[codes], codes, -1)
+        answer[wanted] = written[codes]
         return Merged(answers, answer, self.anywhere(self.votes.tied) | (settled & (answer < 0)), winner)
 
 

@@ -8,7 +8,6 @@ from review_app import Review
 from tests.support import DATA, figure, stats
 
 EXPECTED = json.loads((DATA / "reference" / "expected.json").read_text(encoding="utf-8"))
-NOT_SETS = [name for name, entry in EXPECTED.items() if entry["scale"] != "set"]
 
 
 def question_of(name):
@@ -27,7 +26,7 @@ def assert_matches(found, expected):
             assert found[field] == pytest.approx(value, abs=tolerance), (field, expected)
 
 
-@pytest.mark.parametrize("name", NOT_SETS)
+@pytest.mark.parametrize("name", EXPECTED)
 def test_coefficients_and_rater_deviation(name):
     entry, question = EXPECTED[name], question_of(name)
     assert_matches(question, {field: entry[field] for field in ("categories", "items", "pairable_items")})
@@ -41,7 +40,7 @@ def test_coefficients_and_rater_deviation(name):
         assert_matches(raters[rater], expected)
 
 
-@pytest.mark.parametrize("name", [name for name in NOT_SETS if "item_agreement" in EXPECTED[name]])
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "item_agreement" in EXPECTED[name]])
 def test_item_agreement(name):
     entry = EXPECTED[name]
     review = Review.open(DATA / "reference" / name, **{key: entry[key] for key in ("layout", "scale", "categories")})

@@ -19,7 +19,8 @@ class GuidelineDialog(Dialog):
         super().__init__(parent, _("Guideline"), _("Save"), 760)
         self._session, standing = session, session.standing(ALL_RATINGS)
         self.fields = {
-            name: named(QLineEdit(standing.definitions.get(name, "")), name) for name in standing.labels[:_MOST_DEFINED]
+            name: named(QLineEdit(standing.definitions.get(name, "")), name)
+            for name in standing.categories[:_MOST_DEFINED]
         }
         form = QFormLayout()
         form.setContentsMargins(0, 0, 4, 0)

@@ -47,12 +47,12 @@ class LabelsDialog(Dialog):
 
     def _list(self) -> None:
         standing = self._session.standing(ALL_RATINGS)
-        labels = {name: name for name in standing.labels[:_MOST_LISTED]}
+        labels = {name: name for name in standing.categories[:_MOST_LISTED]}
         offer(self.source, labels, next(reversed(labels)))
         offer(self.target, labels)
         flagged = set(map(standing.counted.current, standing.settings.always_review))
         self.flags.clear()
-        for name in standing.votes.labels[:_MOST_LISTED]:
+        for name in standing.votes.categories[:_MOST_LISTED]:
             entry = QListWidgetItem(name)
             entry.setCheckState(Qt.CheckState.Checked if name in flagged else Qt.CheckState.Unchecked)
             self.flags.addItem(entry)

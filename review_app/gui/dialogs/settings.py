@@ -16,16 +16,15 @@ from PySide6.QtWidgets import (
 from review_app.gui.dialogs.dialog import Dialog
 from review_app.gui.messages import complain
 from review_app.gui.session import Session
-from review_app.gui.widgets import STRETCH, button, combo, label, offer, row
+from review_app.gui.widgets import STRETCH, button, combo, label, named, offer, row
 from review_app.model.errors import ReviewError
-from review_app.model.i18n import _, shortened
+from review_app.model.i18n import _, clauses, shortened
 from review_app.model.spelling import number
 from review_app.model.view import ALL_RATINGS
 from review_app.review import setup_changes
 from review_app.review.standing import Standing
 from review_app.review.weight_file import WeightTable, checked_weights, read_weights
-from review_app.stats.agreement import applicable
-from review_app.stats.coefficient import Coefficient
+from review_app.stats.agreement import applicable, title_of
 
 _MOST_EDITED = 30
 
@@ -41,27 +40,37 @@ class SettingsDialog(Dialog):
             QDoubleSpinBox(minimum=-1, maximum=1, singleStep=0.05, decimals=3, value=value) for value in setup.gate
         ]
         self.tolerance = QDoubleSpinBox(minimum=0, maximum=1e9, decimals=3, value=settings.tolerance)
+        self.iou = QDoubleSpinBox(minimum=0.01, maximum=1, singleStep=0.05, value=settings.least_iou)
+        self._shown_iou = self.iou.value()
         self.target = QSpinBox(minimum=1, maximum=100_000, value=setup.target_ratings)
         self._weights_note = label(kind="muted")
         form = QFormLayout(verticalSpacing=8)
         form.addRow(_("Headline"), self.headline)
         form.addRow(
-            "",
             label(
                 _("Choose it before you see the results, not for its value. The choice is recorded."),
                 "muted",
                 wrap=True,
-            ),
+            )
         )
         names = (_("pass from"), _("borderline from"), _("investigate from"))
         form.addRow(
             _("Gate"),
-            row(*(part for name, box in zip(names, self.gate, strict=True) for part in (label(name), box)), STRETCH),
+            row(
+                *(part for name, box in zip(names, self.gate, strict=True) for part in (label(name), named(box, name))),
+                STRETCH,
+            ),
         )
-        form.addRow(_("Target"), row(self.target, label(_("ratings for each item")), STRETCH))
+        form.addRow(_("Target"), row(named(self.target, _("Target")), label(_("ratings for each item")), STRETCH))
         if self._standing.question.scale.ordered:
             form.addRow(
-                _("Tolerance"), row(self.tolerance, label(_("ratings this far apart are no conflict")), STRETCH)
+                _("Tolerance"),
+                row(named(self.tolerance, _("Tolerance")), label(_("ratings this far apart are no conflict")), STRETCH),
+            )
+        if self._standing.question.scale.name == "box":
+            form.addRow(
+                _("IoU"),
+                row(named(self.iou, _("IoU")), label(_("boxes that overlap this much are the same object")), STRETCH),
             )
         edit = button(_("Edit…"), lambda: WeightsDialog(self, self._standing, self._weights).open())
         edit.setEnabled(len(self._standing.votes.labels) <= _MOST_EDITED)
@@ -75,6 +84,7 @@ class SettingsDialog(Dialog):
                 STRETCH,
             ),
         )
+        form.setRowVisible(form.rowCount() - 1, self._standing.question.scale.notation is None)
         self.fill(form)
         self.use(settings.weights)
 
@@ -85,7 +95,7 @@ class SettingsDialog(Dialog):
         keys = applicable(self._standing.votes, bool(pairs))
         offer(
             self.headline,
-            {key: Coefficient(key.split(":")[0], key.split(":")[1]).title for key in keys},
+            {key: title_of(self._standing.votes, key) for key in keys},
             self.headline.currentData() or self._standing.settings.headline,
         )
         self._offered = (
@@ -110,6 +120,7 @@ class SettingsDialog(Dialog):
                 (self.target.value(),),
             ),
             (self.tolerance.value() != standing.settings.tolerance, setup_changes.tolerance, (self.tolerance.value(),)),
+            (self.iou.value() != self._shown_iou, setup_changes.least_iou, (self.iou.value(),)),
         ]
         try:
             for changed, how, values in changes:
@@ -122,7 +133,7 @@ class SettingsDialog(Dialog):
             return
         self.accept()
         if summaries:
-            self._session.take(lambda: self._session.review.set_up("; ".join(summaries), standing.setup))
+            self._session.take(lambda: self._session.review.set_up(clauses(summaries), standing.setup))
 
 
 class WeightsDialog(Dialog):

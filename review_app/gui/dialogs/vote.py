@@ -10,7 +10,7 @@ from review_app.gui.session import Session
 from review_app.gui.tasks import Runner
 from review_app.gui.widgets import STRETCH, button, card, combo, holding, label, named, offer, row, show_text
 from review_app.model.arrays import Ints
-from review_app.model.i18n import _, listed, ngettext
+from review_app.model.i18n import _, clauses, listed, ngettext
 from review_app.model.steps import Kind
 from review_app.model.view import ALL_RATINGS
 from review_app.review.voting import LIKELY, VotePlan, left_open, plan_vote
@@ -54,7 +54,17 @@ class VoteDialog(Dialog):
             if len(standing.ledger.remarked(Kind.BALLOT))
             else {}
         )
-        offer(self.rule, rules | {Kind.SUGGESTED.value: _("Accept the model's suggestions")}, kind)
+        scale = standing.question.scale
+        rules |= {} if scale.notation else {Kind.SUGGESTED.value: _("Accept the model's suggestions")}
+        offer(self.rule, rules, kind)
+        notes = {
+            "set": _("The vote goes label by label. An item stays open if any label is tied."),
+            "span": _("The vote goes span by span. An item stays open if any span, label or boundary is undecided."),
+            "box": _(
+                "The vote goes object by object, and averages the boxes that match. "
+                "Of masks it takes the one that overlaps the others most."
+            ),
+        }
         self.above = named(QSpinBox(minimum=55, maximum=99, value=round(100 * LIKELY), suffix="%"), _("Probability"))
         self.above.valueChanged.connect(self._preview)
         caution = label(_("or more. The model tends to be about 5 points too sure."), "muted")
@@ -62,6 +72,8 @@ class VoteDialog(Dialog):
         form = self._form = QFormLayout()
         form.addRow(_("Items"), self.scope)
         form.addRow(_("Rule"), self.rule)
+        if scale.name in notes:
+            form.addRow(label(notes[scale.name], "muted", wrap=True))
         form.addRow(_("Probability"), self._probability)
         self.settles, self.outvoted, self.remaining = label(kind="title"), label(wrap=True), label(wrap=True)
         guard = button(_("Always-review labels…"), lambda: LabelsDialog(self, session).open(), "link")
@@ -94,7 +106,7 @@ class VoteDialog(Dialog):
         show_text(self.outvoted, _("Outvoted: {labels}.").format(labels=listed(losers, 6)) * bool(losers))
         reasons = left_open(plan)
         self.remaining.setText(
-            _("Left open: {reasons}.").format(reasons="; ".join(reasons)) if reasons else _("No tie remains.")
+            _("Left open: {reasons}.").format(reasons=clauses(reasons)) if reasons else _("No tie remains.")
         )
         self.go.setEnabled(count > 0)
 

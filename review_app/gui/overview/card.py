@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from review_app.gui.session import Session
-from review_app.gui.widgets import STRETCH, Part, column, label, row, tip
+from review_app.gui.widgets import STRETCH, Part, column, explainer, label, row
 from review_app.review.analysis import Analysis
 
 Show = Callable[[], object]
@@ -20,9 +20,8 @@ class Card(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def fill(self, title: str, *parts: Part, beside: tuple[Part, ...] = (), explanation: str = "") -> None:
-        heading = label(title, "heading")
-        heading.setToolTip(tip(explanation))
-        self.setLayout(column(row(heading, STRETCH, *beside), *parts, margin=12, spacing=6))
+        heading = row(label(title, "heading"), *([explainer(explanation)] if explanation else []), STRETCH, *beside)
+        self.setLayout(column(heading, *parts, margin=12, spacing=6))
 
     def prepare(self, analysis: Analysis) -> Callable[[], Show]:
         """Runs on the window's thread, and may read widgets."""

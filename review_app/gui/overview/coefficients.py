@@ -11,11 +11,11 @@ from review_app.gui.widgets import button, label, show_text
 from review_app.model.i18n import _
 from review_app.review import focus
 from review_app.review.analysis import Analysis
-from review_app.stats.agreement import coefficient
+from review_app.stats.agreement import usual_coefficients
 from review_app.stats.coefficient import Coefficient
 
 
-def _meaning(found: Coefficient) -> str:
+def meaning(found: Coefficient) -> str:
     meanings = {
         "percent_agreement": _("The share of pairs of raters who agree. It takes no account of chance."),
         "fleiss_kappa": _("Agreement beyond chance, where chance comes from how often each label is used."),
@@ -26,30 +26,44 @@ def _meaning(found: Coefficient) -> str:
         "gwet_ac": _("Agreement beyond chance that stays steady when one label dominates."),
         "brennan_prediger": _("Agreement beyond the chance of picking any label with equal odds."),
         "icc": _("The share of the variance that lies between items. ICC(2,1), absolute agreement, is the usual one."),
+        "positive_agreement": _("Where one rater chose this label, the share of the others who chose it too."),
+        "pairwise_f1": _("The share of a rater's marks that another rater of the item made too, over all pairs."),
+        "category_f1": _("The share of the marks with this label that another rater of the item made too."),
+        "character_alpha": _("Agreement beyond chance on which labels cover each character of the text."),
+        "mean_iou": _("How closely matched boxes coincide: the area that they share, over the area that they cover."),
+        "label_agreement": _("The share of matched boxes to which both raters gave the same label."),
         "category_kappa": _("Fleiss' kappa for this label against all the others."),
     }
-    return " ".join(filter(None, [meanings[found.name], found.undefined, found.note]))
+    weights = {
+        "jaccard": _("Two sets agree by the labels that they share, over all the labels in either."),
+        "masi": _("MASI is Jaccard's share, lowered by a third where one set holds the other and otherwise by two."),
+    }
+    return " ".join(filter(None, [meanings[found.name], weights.get(found.weights or ""), found.undefined, found.note]))
 
 
 def _share(value: float | None) -> str:
     return "" if value is None else f"{value:z.3f}"
 
 
-def _fields(bootstrap: bool) -> list[Field]:
+def _fields(bootstrap: bool, with_chance: bool) -> list[Field]:
     resampled = Field(
         _("Bootstrap"),
         lambda c: _("{} to {}").format(*map(c.shown, c.bootstrap_ci95)) if c.bootstrap_ci95 else "",
         _("The 95% interval from 2,000 resamples of the items"),
         lambda c: c.value,
     )
+    parts = [
+        Field(_("Observed"), lambda c: _share(c.observed), _("How much the raters agree"), lambda c: c.observed),
+        Field(_("Chance"), lambda c: _share(c.chance), _("How much they would agree by chance"), lambda c: c.chance),
+    ]
     return [
-        Field(_("Coefficient"), lambda c: c.title, hint=lambda c: f"{c.title}\n{_meaning(c)}"),
+        Field(_("Coefficient"), lambda c: c.title, hint=lambda c: f"{c.title}\n{meaning(c)}"),
         Field(
             _("Value"),
             lambda c: c.shown(c.value),
-            _("1 is full agreement; 0 is no better than chance"),
+            _("1 is full agreement; 0 is no better than chance") if with_chance else _("1 is full agreement"),
             lambda c: c.value,
-            _meaning,
+            meaning,
         ),
         Field(
             _("95% interval"),
@@ -58,8 +72,7 @@ def _fields(bootstrap: bool) -> list[Field]:
             lambda c: c.value,
         ),
         *[resampled] * bootstrap,
-        Field(_("Observed"), lambda c: _share(c.observed), _("How much the raters agree"), lambda c: c.observed),
-        Field(_("Chance"), lambda c: _share(c.chance), _("How much they would agree by chance"), lambda c: c.chance),
+        *parts * with_chance,
         Field("N", lambda c: f"{c.n:,}", _("The items with two or more ratings"), lambda c: c.n),
     ]
 
@@ -73,7 +86,15 @@ class CoefficientsCard(Card):
         self.fold = button(_("Show all"), self._toggle, "link")
         self.resample = button(_("Add bootstrap intervals"), self._toggle_bootstrap, "link")
         self._remarks = label(kind="muted", wrap=True)
-        self.fill(_("Agreement"), self.table, self._remarks, beside=(self.resample, self.fold))
+        self.fill(
+            _("Agreement"),
+            self.table,
+            self._remarks,
+            beside=(self.resample, self.fold),
+            explanation=_(
+                "Each coefficient measures how far the raters agree in its own way. Point at one to read what it means."
+            ),
+        )
         self.resample.hide()
         self.table.chosen.connect(self._open)
         session.votes_changed.connect(self._forget_bootstrap)
@@ -95,27 +116,22 @@ class CoefficientsCard(Card):
         self.session.show_items(focus.with_labels(self.session.standing(), found.category) if found.category else None)
 
     def compute(self, analysis: Analysis) -> Show:
-        votes = analysis.votes
-        keys = ["percent_agreement:unweighted", "fleiss_kappa:unweighted"]
-        keys += ["cohen_kappa:unweighted"] * (len(votes.compared_raters) == 2)
-        keys += [analysis.pooled.key, f"krippendorff_alpha:{analysis.scale}", "gwet_ac:unweighted"]
-        keys = sorted(dict.fromkeys(keys), key=lambda key: key.startswith(("kripp", "gwet")))
-        return partial(self._show, [coefficient(votes, key) for key in keys], analysis.headline is not None, False)
+        return partial(self._show, analysis, usual_coefficients(analysis.votes, analysis.pooled.key), False)
 
     def further_stages(self, analysis: Analysis) -> list[tuple[Callable[[], Any], Callable[[Any], object]]]:
         def show(found: list[Coefficient]) -> None:
-            self._show(found, analysis.headline is not None, True)
+            self._show(analysis, found, True)
 
         return [(lambda: analysis.coefficients, show)] * self.unfolded
 
-    def _show(self, found: list[Coefficient], pooled: bool, whole: bool) -> None:
-        self.setVisible(pooled)
+    def _show(self, analysis: Analysis, found: list[Coefficient], whole: bool) -> None:
+        self.setVisible(analysis.headline is not None)
         self.fold.setText(_("Show fewer") if self.unfolded else _("Show all"))
         self.resample.setText(
             _("Cancel the bootstrap") if self.bootstrap and not whole else _("Add bootstrap intervals")
         )
-        self.resample.setVisible(self.unfolded and not (self.bootstrap and whole))
+        self.resample.setVisible(self.unfolded and not (self.bootstrap and whole) and not analysis.votes.scale.placed)
         if whole or not self.unfolded:
-            self.table.show_rows(_fields(self.bootstrap), found)
+            self.table.show_rows(_fields(self.bootstrap, any(c.allows_for_chance for c in found)), found)
             remarks = dict.fromkeys(filter(None, (c.undefined or c.note for c in found if not c.category)))
             show_text(self._remarks, " ".join(remarks))

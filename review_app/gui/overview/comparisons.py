@@ -21,7 +21,10 @@ from review_app.review.wording import bridge_text, items_text
 from review_app.stats.coefficient import Coefficient
 
 _MOST_GROUPS_SHOWN = 30
-_GATE_COLOURS = {"pass": theme.GOOD, "borderline": theme.WARN, "investigate": theme.WARN, "stop": theme.BAD}
+
+
+def _gate_colour(verdict: str) -> str:
+    return {"pass": theme.GOOD, "stop": theme.BAD}.get(verdict, theme.WARN)
 
 
 def _fields(title: str) -> list[Field]:
@@ -33,7 +36,7 @@ def _fields(title: str) -> list[Field]:
         Field(
             _("Gate"),
             lambda a: a.gate.title if a.gate else "",
-            colour=lambda a: a.gate and _GATE_COLOURS[a.gate.verdict],
+            colour=lambda a: a.gate and _gate_colour(a.gate.verdict),
         ),
     ]
 
@@ -123,7 +126,16 @@ class GroupsCard(_ByColumnCard):
     def __init__(self, session: Session, refresh: Callable[[], None]) -> None:
         super().__init__(session, refresh)
         self.chart = EstimateRows(_("Agreement by group"))
-        self.fill(_("Agreement by group"), self.note, self.chart, beside=(self.choice,))
+        self.fill(
+            _("Agreement by group"),
+            self.note,
+            self.chart,
+            beside=(self.choice,),
+            explanation=_(
+                "The headline for the items that share a value of a column. "
+                "Groups whose intervals overlap widely may not really differ."
+            ),
+        )
 
     def compute(self, analysis: Analysis) -> Show:
         try:
@@ -164,7 +176,15 @@ class TrendCard(_ByColumnCard):
     def __init__(self, session: Session, refresh: Callable[[], None]) -> None:
         super().__init__(session, refresh, _("batch or date"))
         self.chart = EstimateSeries(_("Trend"))
-        self.fill(_("Trend"), self.note, self.chart, beside=(self.choice,))
+        self.fill(
+            _("Trend"),
+            self.note,
+            self.chart,
+            beside=(self.choice,),
+            explanation=_(
+                "The headline in each period, with its 95% interval. A fall is marked only if it is more than noise."
+            ),
+        )
 
     def compute(self, analysis: Analysis) -> Show:
         trend, periods, breaks = analysis.trend, analysis.periods, guideline_breaks(analysis)

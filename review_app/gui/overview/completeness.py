@@ -42,6 +42,7 @@ class CompletenessCard(Card):
             self.gold,
             self._wrong,
             beside=(self._below,),
+            explanation=_("Agreement can be measured only on the items that two or more people rated."),
         )
 
     def _open_below(self) -> None:

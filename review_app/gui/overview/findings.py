@@ -17,7 +17,11 @@ class FindingsCard(Card):
         super().__init__(session)
         self.found: list[Finding] = []
         self._list = column(spacing=8)
-        self.fill(_("Findings"), self._list)
+        self.fill(
+            _("Findings"),
+            self._list,
+            explanation=_("What stands out by more than chance explains, the most important first."),
+        )
 
     def compute(self, analysis: Analysis) -> Show:
         return partial(self._show, findings(analysis))

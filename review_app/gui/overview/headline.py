@@ -5,12 +5,25 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 
 from review_app.gui.overview.card import Card, Show
+from review_app.gui.overview.coefficients import meaning
 from review_app.gui.session import Session
-from review_app.gui.widgets import button, chip, column, label, literal, row, set_chip, show_text
-from review_app.model.i18n import _, ngettext
+from review_app.gui.widgets import (
+    STRETCH,
+    button,
+    chip,
+    clear,
+    column,
+    explainer,
+    label,
+    literal,
+    row,
+    set_chip,
+    show_text,
+)
+from review_app.model.i18n import _, clauses, ngettext, phrases
 from review_app.review import focus
 from review_app.review.analysis import Analysis
-from review_app.review.wording import changes, counts_text
+from review_app.review.wording import changes, counts_text, range_text
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.conventions import band
 
@@ -19,20 +32,21 @@ _GATE_TONES = {"pass": "good", "borderline": "warn", "investigate": "warn", "sto
 
 def _reading(found: Coefficient) -> str:
     interval = _("95% interval {interval}").format(interval=found.shown_interval(2)) if found.ci95 else None
-    return found.undefined or ", ".join(filter(None, [interval, band(found)]))
+    return found.undefined or phrases([interval, band(found)])
 
 
 class HeadlineCard(Card):
     def __init__(self, session: Session, edit_settings: Callable[[], object]) -> None:
         super().__init__(session)
-        self.value, self.name, self.interval = label("…", "figure"), label(kind="heading", wrap=True), label(wrap=True)
+        self.value, self.name, self.interval = label("…", "figure"), label(kind="heading"), label(wrap=True)
         self.counts, self._reason = label(wrap=True), label(kind="muted", wrap=True)
         self.changed, self.gate, self._gate_text = label(kind="banner", wrap=True), chip(), label(wrap=True)
         self.review = button(_("Review"), lambda: session.show_items(None), "primary")
         self.whole_batch = button(
             _("Review the whole batch"), lambda: session.show_items(focus.everything(session.standing())), "link"
         )
-        names = column(self.name, self.interval, spacing=0)
+        self._meaning = row()
+        names = column(row(self.name, self._meaning, STRETCH), self.interval, spacing=0)
         top = row(self.value, names, self.review, spacing=14)
         top.setStretch(1, 1)
         gate = row(self.gate, self._gate_text, self.whole_batch)
@@ -55,7 +69,7 @@ class HeadlineCard(Card):
             analysis.standing.progress().unsettled,
         )
         changed = _("These figures are of a changed view, not of all ratings: {changes}.").format(
-            changes="; ".join(changes(analysis.standing))
+            changes=clauses(changes(analysis.standing))
         )
         changed += " " + _("On all ratings: {figure}.").format(figure=unchanged) if unchanged else ""
 
@@ -63,6 +77,8 @@ class HeadlineCard(Card):
             self.value.setText(found.shown(found.value, 2) if found and found.value is not None else "–")
             self.name.setText(found.title if found else _("No pooled figure"))
             self.interval.setText(_reading(found) if found else "")
+            clear(self._meaning)
+            self._meaning.addWidget(explainer(f"{meaning(found)} {range_text(found)}" if found else reason))
             self.counts.setText(counts)
             self._reason.setText(_("Why this coefficient: {reason}").format(reason=reason) if found else reason)
             set_chip(self.gate, gate.title if gate else "", _GATE_TONES[gate.verdict] if gate else "")

@@ -18,12 +18,13 @@ from review_app.review import focus
 from review_app.review.analysis import Analysis
 from review_app.review.wording import items_text
 from review_app.stats.label_pairs import LabelPair
+from review_app.stats.votes import Votes
 
 _MOST_COLUMNS = 11
 
 
-def _only_some(shown: int, analysis: Analysis) -> str:
-    total = len(analysis.categories)
+def _only_some(shown: int, votes: Votes) -> str:
+    total = len(votes.categories)
     return _("The {n} commonest of {total:,} labels").format(n=shown, total=total) * (shown < total)
 
 
@@ -59,27 +60,33 @@ class SharesCard(Card):
         super().__init__(session)
         self.chart, self.histogram = RowBars(_("Label shares")), ColumnBars(_("Values"))
         self._note = label(kind="muted")
-        self.fill(_("Label shares"), self.chart, self.histogram, beside=(self._note,))
+        self.fill(
+            _("Label shares"),
+            self.chart,
+            self.histogram,
+            beside=(self._note,),
+            explanation=_("How often each label was given, as a share of all the labels that raters gave."),
+        )
         self.histogram.hide()
 
     def compute(self, analysis: Analysis) -> Show:
         votes = analysis.votes
-        uses, measured = votes.label_ratings, votes.scale.numeric and len(votes.labels) > MOST_NAMES
+        uses, measured = votes.category_uses, votes.scale.numeric and len(votes.labels) > MOST_NAMES
         columns = binned(votes.scale.places(votes.labels), uses) if measured else []
         shown = largest(uses, 0 if measured else MOST_NAMES)
 
         def show() -> None:
             self.chart.setVisible(not measured)
             self.histogram.setVisible(measured)
-            self._note.setText("" if measured else _only_some(len(shown), analysis))
-            self.chart.show_bars([self._bar(votes.labels[k], int(uses[k]), int(uses.sum())) for k in shown])
+            self._note.setText("" if measured else _only_some(len(shown), votes))
+            self.chart.show_bars([self._bar(votes.categories[k], int(uses[k]), int(uses.sum())) for k in shown])
             self.histogram.show_bars([self._column(*found) for found in columns])
 
         return show
 
     def _bar(self, name: str, count: int, total: int) -> Bar:
         session, share = self.session, count / max(total, 1)
-        hint = _("{label}: {n:,} ratings").format(label=name, n=count)
+        hint = _("{label}: given {n:,} times").format(label=name, n=count)
         caption = f"{share:.0%}" if share >= 0.01 or not count else "<1%"
         return Bar(
             name,
@@ -109,7 +116,8 @@ class AgreementCard(Card):
         self.chart = ColumnBars(_("Items by agreement"))
         note = label(_("0: no two raters agree · 1: all agree"), "muted")
         explanation = _(
-            "Pᵢ is the share of an item's pairs of raters who agree. On an ordered scale, near misses count in part."
+            "Pᵢ is the share of an item's pairs of raters who agree. On an ordered scale near misses count in part, "
+            "as do sets that overlap (by MASI) and spans or boxes that match in part (by F1)."
         )
         self.fill(_("Items by agreement, Pᵢ"), self.chart, beside=(note,), explanation=explanation)
 
@@ -118,7 +126,7 @@ class AgreementCard(Card):
         return lambda: self.chart.show_bars([self._bar(*found) for found in columns])
 
     def _bar(self, name: str, low: float, high: float, count: int) -> Bar:
-        session, colour = self.session, QColor("#a9b4c2" if low == 1 else theme.ACCENT)
+        session, colour = self.session, QColor(theme.FAINT if low == 1 else theme.ACCENT)
         hint = items_text(count) + (f", {focus.agreement_text(low, high)}" if count else "")
         return Bar(
             name,
@@ -140,26 +148,30 @@ class ConfusionCard(Card):
             "muted",
             wrap=True,
         )
-        self.fill(_("Label confusion"), reading, self.chart, self.pairs, beside=(self._note,))
+        self.fill(
+            _("Label confusion"),
+            reading,
+            self.chart,
+            self.pairs,
+            beside=(self._note,),
+            explanation=_("Labels that raters often give to the same thing may need a rule that tells them apart."),
+        )
         self.pairs.chosen.connect(lambda pair: self._open(pair.first, pair.second))
 
     def _open(self, first: str, second: str) -> None:
         self.session.show_items(focus.with_labels(self.session.standing(), first, second))
 
     def compute(self, analysis: Analysis) -> Show:
-        if analysis.votes.scale.numeric and len(analysis.categories) > 2 * MOST_NAMES:
+        pairs, scale = analysis.label_pairs, analysis.votes.scale
+        # The labels of a set do not compete with each other.
+        if scale.name == "set" or (scale.numeric and len(analysis.categories) > 2 * MOST_NAMES):
             return self.hide
-        shown = largest(analysis.votes.label_ratings, MOST_NAMES)
-        names = [analysis.categories[k] for k in shown]
-        return partial(
-            self._show,
-            names,
-            analysis.label_pairs.matrix(shown),
-            analysis.label_pairs.listed(5),
-            _only_some(len(shown), analysis),
-        )
+        shown = largest(pairs.votes.label_ratings, MOST_NAMES)
+        names = [pairs.votes.labels[k] for k in shown]
+        note = _only_some(len(shown), pairs.votes)
+        return partial(self._show, names, pairs.matrix(shown), pairs.listed(5), note, scale.placed)
 
-    def _show(self, names: list[str], cells: Floats, pairs: list[LabelPair], note: str) -> None:
+    def _show(self, names: list[str], cells: Floats, pairs: list[LabelPair], note: str, marks: bool) -> None:
         def hint(r: int, c: int) -> str:
             return _("Where one rater chose “{row}”, {share:.0%} of the others chose “{column}”").format(
                 row=names[r], column=names[c], share=cells[r, c]
@@ -176,7 +188,12 @@ class ConfusionCard(Card):
         )
         fields = [
             Field(_("Most confused"), lambda p: f"{p.first} ↔ {p.second}"),
-            Field(_("Items"), lambda p: f"{p.items:,}", _("With a vote for each of the two"), lambda p: p.items),
+            Field(
+                _("Marks") if marks else _("Items"),
+                lambda p: f"{p.items:,}",
+                _("With a vote for each of the two"),
+                lambda p: p.items,
+            ),
             Field(_("Of all disagreement"), lambda p: f"{p.share:.0%}", value=lambda p: p.share),
         ]
         self.pairs.show_rows(fields, pairs)

@@ -9,12 +9,14 @@ from review_app.gui.live_page import LivePage
 from review_app.gui.overview.coefficients import CoefficientsCard
 from review_app.gui.overview.comparisons import GroupsCard, QuestionsCard, TrendCard, VersionsCard
 from review_app.gui.overview.completeness import CompletenessCard
+from review_app.gui.overview.each_label import EachLabelCard
 from review_app.gui.overview.findings import FindingsCard
 from review_app.gui.overview.headline import HeadlineCard
 from review_app.gui.overview.labels import AgreementCard, ConfusionCard, SharesCard
 from review_app.gui.session import Session
 from review_app.gui.tasks import busy_line
 from review_app.gui.widgets import column, row, scrolling
+from review_app.model.i18n import _
 
 
 class OverviewPage(LivePage):
@@ -35,11 +37,12 @@ class OverviewPage(LivePage):
             ConfusionCard(session),
         )
         self.groups, self.trend = GroupsCard(session, self.refresh), TrendCard(session, self.refresh)
-        self.completeness = CompletenessCard(session)
+        self.completeness, self.each_label = CompletenessCard(session), EachLabelCard(session)
         left = column(
             self.headline,
             self.versions,
             self.coefficients,
+            self.each_label,
             self.findings,
             self.questions,
             self.groups,
@@ -52,14 +55,22 @@ class OverviewPage(LivePage):
         halves.setContentsMargins(10, 3, 10, 10)
         halves.setStretch(0, 4)
         halves.setStretch(1, 3)
-        self.area = scrolling(halves)
+        self.area = scrolling(halves, _("Overview"))
         self.setLayout(column(busy_line(self.runner), self.area, spacing=0))
         self.setFocusProxy(self.area)
 
     def stages(self) -> list[tuple[Callable[[], Any], Callable[[Any], object]]]:
         analysis = self.session.analysis(self.groups.column(), self.trend.column(), self.coefficients.bootstrap)
         first = (self.headline, self.versions, self.coefficients, self.shares, self.agreement)
-        later = (self.confusion, self.completeness, self.findings, self.trend, self.groups, self.questions)
+        later = (
+            self.each_label,
+            self.confusion,
+            self.completeness,
+            self.findings,
+            self.trend,
+            self.groups,
+            self.questions,
+        )
         stages = []
         for cards in (first, *((card,) for card in later)):
             work = [card.prepare(analysis) for card in cards]

@@ -55,7 +55,7 @@ class RaterDetail(QFrame):
         reading = row(
             label(_("Rows:"), "muted"),
             self.against,
-            label(_("Columns: this rater's label. Cells: items."), "muted"),
+            label(_("Columns: this rater's label. Cells: how often."), "muted"),
             None,
         )
         self.tabs = QTabWidget(documentMode=True)
@@ -78,7 +78,12 @@ class RaterDetail(QFrame):
         self._session.configure(setup_changes.marked_as_model, self._names, self.as_model.isChecked())
 
     def bring_back(self, raters: list[str]) -> None:
-        pick(self, _("Bring back"), raters, lambda rater: self._session.configure(setup_changes.brought_back, rater))
+        pick(
+            self,
+            _("Bring back a rater"),
+            raters,
+            lambda rater: self._session.configure(setup_changes.brought_back, rater),
+        )
 
     def show_raters(self, analysis: Analysis, profiles: Sequence[RaterProfile]) -> None:
         """The buttons act on all of them; the figures are of the first."""
@@ -108,7 +113,7 @@ class RaterDetail(QFrame):
         pairs: list[RaterPair],
         breaks: list[int],
     ) -> None:
-        self._matrices, self._order = matrices, analysis.standing.labels
+        self._matrices, self._order = matrices, analysis.standing.categories
         names = {"others": _("the others' label"), "lead": _("your decision"), "gold": _("the gold label")}
         offer(
             self.against,
@@ -152,16 +157,11 @@ class RaterDetail(QFrame):
                 counts[names.index(cell.instead_of), names.index(cell.said)] = cell.count
 
         def hint(r: int, c: int) -> str:
-            text = _(
-                "{rater} chose “{said}” for {n:,.0f} of {all:,.0f} “{other}” items, and missed {missed:.0%} of those"
-            )
-            return text.format(
-                rater=rater,
-                said=names[c],
-                n=counts[r, c],
-                all=totals[r, 0],
-                other=names[r],
-                missed=1 - counts[r, r] / totals[r, 0],
+            text = _("Where the label was “{other}” ({all:,.0f} times), {rater} chose “{said}” {n:,.0f} times")
+            return (
+                text.format(rater=rater, said=names[c], n=counts[r, c], all=totals[r, 0], other=names[r])
+                + "\n"
+                + _("They missed {share:.0%} of those").format(share=1 - counts[r, r] / totals[r, 0])
             )
 
         def open_cell(r: int, c: int) -> None:

@@ -4,23 +4,16 @@ from collections.abc import Sequence
 
 from review_app.gui import theme
 from review_app.gui.tables import Field
-from review_app.model.i18n import _
+from review_app.model.i18n import _, phrases
 from review_app.review.rater_profiles import RaterProfile
 from review_app.review.rater_tables import confusion_text
-from review_app.review.wording import rate_text
-
-
-def _kappa(profile: RaterProfile) -> str:
-    kappa = profile.kappa
-    return (
-        "–" if kappa.value is None else f"{kappa.shown(kappa.value, 2)} ({kappa.shown_interval(2)})".removesuffix(" ()")
-    )
+from review_app.review.wording import figure_text, rate_text
 
 
 def _marks(profile: RaterProfile) -> str:
     joined = profile.trend and profile.trend.joined
     marks = [_("stands out")] * bool(profile.flags) + [_("model")] * profile.is_model
-    return ", ".join([*marks, *[_("new in {period}").format(period=joined)] * bool(joined)])
+    return phrases([*marks, *[_("new in {period}").format(period=joined)] * bool(joined)])
 
 
 def _leniency(profile: RaterProfile) -> str:
@@ -42,7 +35,7 @@ def rater_fields(profiles: Sequence[RaterProfile]) -> list[Field]:
         Field(_("Ratings"), lambda p: f"{p.ratings:,}", value=lambda p: p.ratings): True,
         Field(
             _("Kappa"),
-            _kappa,
+            lambda p: figure_text(p.kappa),
             _("Cohen's kappa against the other ratings of the same items, with its 95% interval"),
             lambda p: p.kappa.value,
             lambda p: p.kappa.undefined or f"{p.kappa} {p.kappa.note or ''}",

@@ -17,12 +17,12 @@ from review_app.gui.session import Session
 from review_app.gui.tables import FigureTable
 from review_app.gui.tasks import busy_line
 from review_app.gui.widgets import button, card, clear, column, holding, label, row, scrolling
-from review_app.model.i18n import _, shortened
+from review_app.model.i18n import _, clauses, shortened
 from review_app.review import focus
 from review_app.review.analysis import Analysis
 from review_app.review.pair_matrix import PairMatrix, pair_matrix
 from review_app.review.rater_profiles import RaterProfile
-from review_app.review.wording import items_text
+from review_app.review.wording import items_text, with_marks_note
 
 _MOST_CHARTED = 60
 _MOST_PAIRED = 10
@@ -75,7 +75,8 @@ class RatersPage(LivePage):
         self._analysis = analysis
         self._lower.setVisible(bool(profiles))
         self.table.setVisible(bool(profiles))
-        self.note.setText(self._advice(analysis, profiles))
+        advice = self._advice(analysis, profiles)
+        self.note.setText(with_marks_note(advice, analysis) if profiles else advice)
         self.table.show_rows(rater_fields(profiles), profiles, stretch=-1)
         self._list_left_out(analysis.standing.setup.left_out)
         charted = profiles[:_MOST_CHARTED]
@@ -122,7 +123,7 @@ class RatersPage(LivePage):
             more = _(" and {n:,} more").format(n=len(reasons) - _MOST_LEFT_OUT_LISTED) * (
                 len(reasons) > _MOST_LEFT_OUT_LISTED
             )
-            line = row(label(_("Left out: ") + "; ".join(reasons[:_MOST_LEFT_OUT_LISTED]) + more, wrap=True), back)
+            line = row(label(_("Left out: ") + clauses(reasons[:_MOST_LEFT_OUT_LISTED]) + more, wrap=True), back)
             line.setStretch(0, 1)
             self._left_out.addLayout(line)
 

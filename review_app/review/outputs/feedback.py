@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import median
 
+import numpy as np
 import polars as pl
 
 from review_app.exporting.document import Block, Chart, Document, Heading, Number, Table, Text
@@ -19,8 +20,8 @@ from review_app.review.outputs.labels import rating_rows
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.pseudonyms import name_finder
 from review_app.review.rater_profiles import RaterProfile
-from review_app.review.rater_tables import item_texts
-from review_app.review.wording import items_text
+from review_app.review.rater_tables import item_texts, shown
+from review_app.review.wording import items_text, with_marks_note
 from review_app.stats.raters import Rate
 
 _SMALLEST_TEAM = 3
@@ -85,6 +86,10 @@ def _cases(analysis: Analysis, rows: pl.DataFrame) -> pl.DataFrame:
     standing = analysis.standing
     rows = rows.drop_nulls("final_label").filter(status="decided")
     cases = rating_rows(standing, rows).filter("counted", pl.col("label") != pl.col("final_label"))
+    if (marking := standing.votes.marking) and not marking.exact:
+        answers = pl.concat([cases["label"], cases["final_label"]])
+        cases = cases.filter(~marking.same(answers.to_list(), *np.split(np.arange(len(answers)), 2)))
+    cases = cases.with_columns(shown(standing, cases["label"]), shown(standing, cases["final_label"]))
     cases = cases.join(rows.select("_position", "note"), "_position", "left", maintain_order="left")
     cases = cases.with_columns(text=item_texts(standing.dataset.items, cases["_position"].to_numpy()))
     # The commonest confusion first, and within it the cases that the lead explained.
@@ -150,7 +155,7 @@ def _figures(result: Result) -> Iterator[Block]:
     ]
     yield Text(_("You rated {items}.").format(items=items_text(profile.ratings)))
     yield Table([_("Measure"), _("You"), _("The team")], [(_kappa_name(), blocks.figure(profile.kappa), team), *rates])
-    yield Text(_explanation(), "note")
+    yield Text(with_marks_note(_explanation(), result.analysis), "note")
     if trend and profile.trend and sum(kappa is not None for kappa in profile.trend.kappas) > 1:
         yield Heading(_("Your kappa in each period"), 3)
         # Periods go by number: their names come from a column that may name people.
@@ -176,10 +181,10 @@ def _casebook(cases: pl.DataFrame) -> Iterator[Block]:
         title = _("You chose “{said}”, the final label is “{final}”: {items}")
         yield Heading(title.format(said=said, final=final, items=items_text(group.height)), 3)
         explained = group["reason"].count()
-        shown = group.head(max(_MOST_CASES, explained)).select("item", "text", "method", "reason").rows()
+        first = group.head(max(_MOST_CASES, explained)).select("item", "text", "method", "reason").rows()
         rows = [
             [blocks.short_key(item, text), *[text or ""] * has_text, methods[method], *[reason or ""] * bool(explained)]
-            for item, text, method, reason in shown
+            for item, text, method, reason in first
         ]
         header = [_("Item"), *[_("Text")] * has_text, _("How it was settled"), *[_("Reason")] * bool(explained)]
         widths = {4: (11, 42, 22, 25), 3: (11, 67, 22) if has_text else (20, 25, 55), 2: (20, 80)}

@@ -1,5 +1,6 @@
 """The evidence behind the quality report's first page, for one question."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -17,38 +18,36 @@ from review_app.review.outputs import blocks
 from review_app.review.outputs.quality_summary import Outcome
 from review_app.review.rater_tables import item_texts
 from review_app.review.standing import Standing
-from review_app.review.wording import bridge_text, coverage_text
+from review_app.review.wording import bridge_text, coverage_text, figure_names
 from review_app.stats.conventions import band
 
 _MOST_ROWS = 30
 _MOST_IN_MATRIX = 8
 _MOST_PAIRS = 5
+_MOST_VOTES = 8
 _EXAMPLES = 2
 
 
 def _labels(outcome: Outcome) -> Iterator[Block]:
     analysis, standing = outcome.analysis, outcome.analysis.standing
-    ratings = dict(zip(analysis.categories, analysis.votes.label_ratings.tolist(), strict=True))
-    finals = dict(outcome.rows["final_label"].value_counts().iter_rows())
-    commonest = set(sorted(standing.labels, key=lambda label: -ratings.get(label, 0))[:_MOST_ROWS])
+    ratings = dict(zip(analysis.categories, analysis.votes.category_uses.tolist(), strict=True))
+    finals = Counter[str]()
+    for answer, items in outcome.rows["final_label"].drop_nulls().value_counts().iter_rows():
+        for label in standing.question.scale.labels_in(answer):
+            finals[label] += items
+    labels, all_given, all_final = standing.categories, sum(ratings.values()), finals.total()
+    commonest = set(sorted(labels, key=lambda label: -ratings.get(label, 0))[:_MOST_ROWS])
     rows: list[list[Cell]] = []
-    for label in (label for label in standing.labels if label in commonest):
-        given, final = ratings.get(label, 0), finals.get(label, 0)
-        shares = blocks.share(given, analysis.ratings), blocks.share(final, outcome.settled)
+    for label in (label for label in labels if label in commonest):
+        given, final = ratings.get(label, 0), finals[label]
+        shares = blocks.share(given, all_given), blocks.share(final, all_final)
         rows.append(
-            [
-                label,
-                blocks.count(given),
-                shares[0],
-                blocks.count(final),
-                shares[1],
-                Bar(final / max(outcome.settled, 1)),
-            ]
+            [label, blocks.count(given), shares[0], blocks.count(final), shares[1], Bar(final / max(all_final, 1))]
         )
     yield Heading(_("Labels"))
-    yield Table([_("Label"), _("Ratings"), _("Share"), _("Final labels"), _("Share"), ""], rows)
-    if len(rows) < len(standing.labels):
-        yield Text(_("These are the commonest of {n:,} labels.").format(n=len(standing.labels)), "note")
+    yield Table([_("Label"), _("Given by raters"), _("Share"), _("Final labels"), _("Share"), ""], rows)
+    if len(rows) < len(labels):
+        yield Text(_("These are the commonest of {n:,} labels.").format(n=len(labels)), "note")
     if standing.definitions:
         yield Table([_("Label"), _("Definition")], list(standing.definitions.items()), (22, 78))
 
@@ -108,26 +107,43 @@ def _agreement(analysis: Analysis) -> Iterator[Block]:
             )
         )
         yield from _coefficients(part)
-        each = [(c.category, c) for c in part.coefficients if c.category is not None and c.value is not None]
-        if 2 < len(each) <= _MOST_ROWS:
-            yield Heading(_("Agreement on each label"), 3)
-            yield Text(_("Kappa for each label against all the others. The dashed line is the pass mark."), "note")
-            yield blocks.estimates_table(_("Label"), each, mark)
+        yield from _each_label(part, mark)
+
+
+def _each_label(analysis: Analysis, mark: float) -> Iterator[Block]:
+    each = analysis.each_label
+    if analysis.votes.marking and each:
+        yield Heading(_("Agreement on each label"), 3)
+        yield Text(_("The labels that raters agree on least come first, each with its 95% interval."), "note")
+        rows: list[list[Cell]] = [
+            [name, blocks.count(own[-1].n), *map(blocks.figure, own)] for name, own in each.items()
+        ]
+        names = [figure_names()[found.name] for found in next(iter(each.values()))]
+        yield Table([_("Label"), _("Items"), *names], rows[:_MOST_ROWS])
+        yield from blocks.cut_short(_MOST_ROWS, len(rows))
+    elif 2 < len(each) <= _MOST_ROWS:
+        yield Heading(_("Agreement on each label"), 3)
+        yield Text(_("Kappa for each label against all the others. The dashed line is the pass mark."), "note")
+        yield blocks.estimates_table(_("Label"), [(k, each[k][0]) for k in analysis.categories if k in each], mark)
 
 
 def _confusions(analysis: Analysis) -> Iterator[Block]:
-    if not (pairs := analysis.label_pairs.listed(_MOST_PAIRS)):
+    scale, plain = analysis.votes.scale, analysis.label_pairs.votes
+    if scale.name == "set" or not (pairs := analysis.label_pairs.listed(_MOST_PAIRS)):
         return
     yield Heading(_("Confusions"))
+    titles = (
+        (_("Labels given to the same thing"), _("Marks"))
+        if scale.placed
+        else (_("Labels given to the same item"), _("Items"))
+    )
     rows: list[list[Cell]] = [
         [f"{pair.first} ↔ {pair.second}", blocks.count(pair.items), blocks.share(pair.share, 1), Bar(pair.share)]
         for pair in pairs
     ]
-    yield Table(
-        [_("Labels given to the same item"), _("Items"), _("Share of disagreement"), ""], rows, (38, 10, 24, 28)
-    )
-    codes = largest(analysis.votes.label_ratings, _MOST_IN_MATRIX)
-    names = [shortened(analysis.categories[code], 24) for code in codes]
+    yield Table([*titles, _("Share of disagreement"), ""], rows, (38, 10, 24, 28))
+    codes = largest(plain.label_ratings, _MOST_IN_MATRIX)
+    names = [shortened(plain.labels[code], 24) for code in codes]
     cells = [
         [Shade(blocks.NOTHING, 0) if np.isnan(share) else Shade(f"{share:.0%}", share) for share in row]
         for row in analysis.label_pairs.matrix(codes).tolist()
@@ -156,7 +172,12 @@ def _groups(analysis: Analysis, columns: Sequence[str]) -> Iterator[Block]:
 
 def _votes(standing: Standing, item: int) -> str:
     cells = standing.tallies.cells(standing.tally_of_item[item])
-    return "\n".join(f"{count} × “{standing.votes.labels[label]}”" for label, count in cells)
+    lines = [f"{count} × “{_answer(standing, standing.votes.labels[label])}”" for label, count in cells[:_MOST_VOTES]]
+    return "\n".join(lines + ["…"] * (len(cells) > _MOST_VOTES))
+
+
+def _answer(standing: Standing, answer: str | None) -> str:
+    return blocks.excerpt(answer and standing.question.scale.shown(answer), 150)
 
 
 def _conflicts(outcome: Outcome) -> Iterator[Block]:
@@ -175,7 +196,11 @@ def _conflicts(outcome: Outcome) -> Iterator[Block]:
     texts = item_texts(standing.dataset.items, examples["_position"].to_numpy())
     rows = []
     for row, text in zip(examples.iter_rows(named=True), texts, strict=True):
-        ending = [row["final_label"], methods[row["method"] or row["status"]], blocks.excerpt(row["note"], 300)]
+        ending = [
+            _answer(standing, row["final_label"]),
+            methods[row["method"] or row["status"]],
+            blocks.excerpt(row["note"], 300),
+        ]
         rows.append(
             [
                 blocks.short_key(row["item"], text),

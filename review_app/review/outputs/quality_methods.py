@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from review_app.exporting.document import Block, Bullets, Cell, Heading, Table, Text
 from review_app.model.advice import without_advice
-from review_app.model.i18n import _, clauses, listed
+from review_app.model.i18n import _, clauses, listed, phrases
 from review_app.review.analysis import Analysis
 from review_app.review.audit import audit_result, error_text
 from review_app.review.findings import findings
@@ -109,7 +109,15 @@ def general_limits() -> list[str]:
 
 def _design(analysis: Analysis, guideline: str | None) -> Iterator[str]:
     raters, per_item = analysis.raters, analysis.coverage.ratings_per_item or {0: 0}
-    scales = {"nominal": _("nominal"), "ordinal": _("ordinal"), "interval": _("interval"), "ratio": _("ratio")}
+    scales = {
+        "nominal": _("nominal"),
+        "ordinal": _("ordinal"),
+        "interval": _("interval"),
+        "ratio": _("ratio"),
+        "set": _("non-exclusive"),
+        "span": _("span"),
+        "box": _("box"),
+    }
     low, high = min(per_item), max(per_item)
     yield _(
         "For “{question}”, {raters} gave {ratings:,} ratings to {items} ({each} per item), using {n:,} {scale} "
@@ -149,6 +157,8 @@ def _reliability(analysis: Analysis) -> Iterator[str]:
             else _("Under guideline {version}, before adjudication, {name} was {value} ({facts}).")
         )
         yield text.format(version=part.name, name=found.title, value=found.shown(found.value, 2), facts=clauses(facts))
+    if analysis.pooled.name == "pairwise_f1" and analysis.pooled.note:
+        yield analysis.pooled.note
     if changed := changes(analysis.standing):
         yield _("This is after these changes: {changes}.").format(changes=clauses(changed))
         if analysis.unchanged:
@@ -157,7 +167,7 @@ def _reliability(analysis: Analysis) -> Iterator[str]:
 
 def methods(outcome: Outcome, plan: ExportPlan) -> str:
     analysis, ways = outcome.analysis, outcome.ways
-    phrases = {
+    origin_names = {
         "unanimous": _("unanimous agreement"),
         "single": _("a single rating"),
         "expert": _("expert adjudication"),
@@ -171,7 +181,7 @@ def methods(outcome: Outcome, plan: ExportPlan) -> str:
     if words := (plan.sampling or "").strip():
         sentences.append(words if words.endswith((".", "。", "!", "?")) else words + ".")
     sentences += _reliability(analysis)
-    if origins := [f"{phrase} ({items_text(ways[way])})" for way, phrase in phrases.items() if way in ways]:
+    if origins := [f"{phrase} ({items_text(ways[way])})" for way, phrase in origin_names.items() if way in ways]:
         sentences.append(_("Final labels came from {origins}.").format(origins=phrases(origins)))
     for n, text in (
         (ways.get("excluded", 0), _("We excluded {items}.")),

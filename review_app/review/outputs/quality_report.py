@@ -30,7 +30,7 @@ def _group_columns(material: Material, analysis: Analysis) -> list[str]:
     for name in groupable_columns(items) if analysis.headline else ():
         cells = items.columns[name]
         if name not in skipped and cells.n_unique() <= _MOST_GROUPS:
-            found += [name] * ((cells.drop_nulls().is_in(list(analysis.categories)).sum() or 0) < cells.count() / 2)
+            found += [name] * ((cells.drop_nulls().is_in(list(analysis.votes.labels)).sum() or 0) < cells.count() / 2)
     return found[:_MOST_GROUPINGS]
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import polars as pl
 
 from review_app.exporting.document import Bar, Block, Bullets, Cell, Heading, Number, Table, Text, Tile, Tiles, Verdict
-from review_app.model.i18n import _
+from review_app.model.i18n import _, clauses
 from review_app.review.analysis import Analysis
 from review_app.review.audit import audit_result, error_text
 from review_app.review.findings import findings
 from review_app.review.outputs import blocks
 from review_app.review.outputs.labels import IS_OPEN
-from review_app.review.wording import changes, counts_text, gold_text
+from review_app.review.wording import changes, counts_text, gold_text, range_text
 
 _TONES = {"pass": "good", "accepted": "good", "stop": "bad", "rejected": "bad"}
 _MOST_FINDINGS = 3
@@ -53,7 +53,7 @@ def _gate(analysis: Analysis) -> Iterator[Block]:
         before = (
             _(" On all ratings as imported: {figure}.").format(figure=analysis.unchanged) if analysis.unchanged else ""
         )
-        yield Text(_("These figures are after changes: {changes}.").format(changes="; ".join(changed)) + before)
+        yield Text(_("These figures are after changes: {changes}.").format(changes=clauses(changed)) + before)
 
 
 def _tiles(outcome: Outcome) -> Tiles:
@@ -87,9 +87,7 @@ def summary(outcome: Outcome, resolved: bool) -> Iterator[Block]:
     yield from _gate(analysis)
     yield _tiles(outcome)
     scale = _("Agreement is measured on the first ratings, so settling conflicts does not raise it.")
-    if analysis.pooled.name != "percent_agreement":
-        scale += " " + _("1 is full agreement and 0 is no better than chance.")
-    yield Text(f"{counts_text(analysis)}. {scale}", "note")
+    yield Text(f"{counts_text(analysis)}. {scale} {range_text(analysis.pooled)}", "note")
     yield Heading(_("What was settled how, and what is open"), 3)
     waiting = ("open", "discussing", "stale", "unrated")
     rows: list[list[Cell]] = [
@@ -115,10 +113,7 @@ def overview(outcomes: Sequence[Outcome]) -> Iterator[Block]:
     }
     passed = sum(gate.verdict == "pass" for outcome in outcomes if (gate := outcome.analysis.gate))
     title = _("{passed} of {n} questions pass the agreement gate").format(passed=passed, n=len(outcomes))
-    text = _(
-        "The pass mark is {mark:.2f}. 1 is full agreement and 0 is no better than chance. Each question has "
-        "its own pages below."
-    )
+    text = _("The pass mark is {mark:.2f}, where 1 is full agreement. Each question has its own pages below.")
     yield Verdict(
         title,
         text.format(mark=outcomes[0].analysis.standing.setup.gate[0]),

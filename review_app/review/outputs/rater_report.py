@@ -6,13 +6,13 @@ import polars as pl
 
 from review_app.exporting.document import Axis, Block, Cell, Document, Heading, Number, Table, Text
 from review_app.exporting.rater_workbook import RaterTables
-from review_app.model.i18n import _
+from review_app.model.i18n import _, clauses
 from review_app.review import rater_tables
 from review_app.review.analysis import Analysis
 from review_app.review.outputs import blocks
 from review_app.review.outputs.material import Material
 from review_app.review.rater_profiles import RaterProfile
-from review_app.review.wording import changes, counts_text
+from review_app.review.wording import changes, counts_text, with_marks_note
 
 _MOST_DETAILED = 40
 _MOST_PERIODS = 10
@@ -98,7 +98,7 @@ def _measures(analyses: Sequence[Analysis]) -> list[tuple[str, str, str]]:
 def _basis(analysis: Analysis) -> str:
     text = f"{counts_text(analysis)}. {analysis.headline or analysis.headline_reason.rstrip('.')}."
     changed = changes(analysis.standing)
-    return text + (" " + _("Figures are after these changes: {changes}.").format(changes="; ".join(changed))) * bool(
+    return text + (" " + _("Figures are after these changes: {changes}.").format(changes=clauses(changed))) * bool(
         changed
     )
 
@@ -108,7 +108,10 @@ def report_tables(material: Material) -> RaterTables:
     ratings = pl.concat(rater_tables.differing_table(analysis.standing) for analysis in analyses)
     about = [
         (_("Report"), material.subtitle(_("Rater-deviation report"))),
-        *((_("Question: {name}").format(name=analysis.name), _basis(analysis)) for analysis in analyses),
+        *(
+            (_("Question: {name}").format(name=analysis.name), with_marks_note(_basis(analysis), analysis))
+            for analysis in analyses
+        ),
         *((column, text) for column, _title, text in _measures(analyses)),
         ("compared, deviations", _("deviation_rate is deviations divided by compared.")),
         ("tied, too_few_others", _("The ratings that could not be compared, for either reason.")),
@@ -197,7 +200,7 @@ def _question(analysis: Analysis) -> Iterator[Block]:
     else:
         yield Text(_("No rater stands out from the team."))
     yield Heading(_("Raters, lowest kappa first"), 3)
-    yield Text(_("Under each figure is its 95% interval."), "note")
+    yield Text(with_marks_note(_("Under each figure is its 95% interval."), analysis), "note")
     yield _ranking(people + analysis.models)
     detailed = people[:_MOST_DETAILED]
     if rows := [[p.rater, rater_tables.confusion_text(p)] for p in detailed if p.confusions]:
