@@ -39,8 +39,8 @@ class Chart(QWidget):
         self.setLayout(self._parts)
         self._at = 0
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        context_action(self, _("Copy the chart"), lambda: self.marks and self._copy(), QKeySequence.StandardKey.Copy)
-        context_action(self, _("Save the chart…"), lambda: self.marks and self.picture().save_as(), keys.SAVE)
+        context_action(self, _("Copy the chart"), self._copy, QKeySequence.StandardKey.Copy)
+        context_action(self, _("Save the chart…"), lambda: self.picture().save_as(), keys.SAVE)
 
     @cached_property
     def view(self) -> Any:
@@ -82,6 +82,7 @@ class Chart(QWidget):
         self._ring.hide()
         self.view.setVisible(not empty)
         self.empty.setVisible(empty)
+        self.setEnabled(not empty)
         self.view.setBackground(theme.PAPER)
         for side in ("left", "bottom", "top"):
             self.plot.getAxis(side).setPen(theme.LINE)
