@@ -1,5 +1,6 @@
 """An item as the raters saw it: which of its cells are pictures, conversations, or responses to compare."""
 
+import ast
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -20,6 +21,7 @@ _RESPONSE_NAME = re.compile(
 )
 _RESPONSES_NAME = re.compile(rf"(?:{_RESPONSE}s|replies|summaries|回答|回复)$")
 _SPEAKERS, _CONTENTS = ("role", "from", "speaker", "author", "sender"), ("content", "value", "text", "message")
+_ROLES = {"system", "user", "human", "assistant", "bot", "gpt"}
 
 
 class Turn(NamedTuple):
@@ -70,9 +72,13 @@ def gist(text: str) -> str:
 
 
 def _entries(cell: str) -> list[Any]:
+    """A list as JSON has it, or as pandas writes one into a table."""
     if cell.lstrip().startswith("["):
         with suppress(msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(cell, type=list[Any])
+    if re.match(r"\s*\[\{?['\"]", cell):
+        with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+            return list(msgspec.to_builtins(ast.literal_eval(cell.strip())))
     return []
 
 
@@ -89,9 +95,12 @@ def _turns(entries: list[Any]) -> list[Turn]:
     turns = []
     for entry in entries:
         key = next((key for key in _SPEAKERS if isinstance(entry, dict) and isinstance(entry.get(key), str)), None)
-        if key is None:
+        if key:
+            turns.append(Turn(entry[key], _said({name: part for name, part in entry.items() if name != key})))
+        elif isinstance(entry, dict) and entry and entry.keys() <= _ROLES:
+            turns += [Turn(role, _said(content)) for role, content in entry.items()]
+        else:
             return []
-        turns.append(Turn(entry[key], _said({name: part for name, part in entry.items() if name != key})))
     return turns
 
 

@@ -11,7 +11,8 @@ import polars as pl
 
 _PICTURE = re.compile(r"[^\n]{1,2000}\.(jpe?g|jfif|png|gif|bmp|webp|tiff?|svg|heic|avif)(\?\S*)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://|/data/(upload|local-files)/", re.IGNORECASE)
-_ON_THIS_MACHINE = re.compile(r"[A-Za-z]:/" if os.name == "nt" else r"/(?!/)")
+_ON_THIS_MACHINE = re.compile(r"[A-Za-z]:/" if os.name == "nt" else r"/(?!/|(net|afs|Network|proc)/)")
+"""Under those folders, a name leads to another machine."""
 _UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-")
 _MOST_SPACES = 8
 EMBEDDED = "data:image/"
@@ -37,7 +38,15 @@ def written_path(cell: str) -> str:
 
 def find_picture(cell: str, folders: Sequence[Path], column: pl.Series) -> Path | None:
     """`column` holds all items' cells, so that `cats/1.jpg` is never answered with the `1.jpg` of the dogs."""
-    return next(filter(os.path.isfile, _candidates(written_path(cell), folders, column)), None)
+    found = (path for path in _candidates(written_path(cell), folders, column) if _is_file(path, folders))
+    return next((Path(os.path.normpath(path)) for path in found), None)
+
+
+def _is_file(path: Path, folders: Sequence[Path]) -> bool:
+    """Merely asking about a path on a server would contact it, so its spelling is checked first."""
+    plain = Path(os.path.normpath(path))
+    is_local = any(map(plain.is_relative_to, folders)) or _ON_THIS_MACHINE.match(plain.as_posix())
+    return bool(is_local) and os.path.isfile(plain)  # noqa: PTH113 - never raises
 
 
 def _candidates(path: str, folders: Sequence[Path], column: pl.Series) -> Iterator[Path]:
@@ -50,7 +59,7 @@ def _candidates(path: str, folders: Sequence[Path], column: pl.Series) -> Iterat
     if "/upload/" in path and parts:
         tails.append([_UPLOAD_PREFIX.sub("", parts[-1])])
     for start, tail in enumerate(tails):
-        found = [folder for folder in folders if os.path.isfile(folder.joinpath(*tail))]  # noqa: PTH113 - never raises
+        found = [folder for folder in folders if _is_file(folder.joinpath(*tail), folders)]
         is_own = bool(found) and _is_unique(tail, column, uploaded=start == len(parts))
         yield from (folder.joinpath(*tail) for folder in found if is_own or folder.name == parts[start - 1])
     for tail in tails[:1] + tails[len(parts) - 1 :] * ("/upload/" in path):
@@ -67,5 +76,6 @@ def _is_unique(tail: list[str], column: pl.Series, uploaded: bool) -> bool:
 
 def _one_level_down(folder: Path, tail: list[str]) -> list[Path]:
     with suppress(OSError), os.scandir(folder) as entries:
-        return list(filter(os.path.isfile, (Path(entry.path, *tail) for entry in entries if entry.is_dir())))
+        paths = (Path(entry.path, *tail) for entry in entries if entry.is_dir())
+        return [path for path in paths if _is_file(path, [folder])]
     return []

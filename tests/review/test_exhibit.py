@@ -44,12 +44,14 @@ def test_a_list_of_responses_is_taken_apart():
     [
         {"role": "user", "content": "a\nb"},
         {"from": "user", "value": "a\nb"},
+        {"user": "a\nb"},
         {"author": "user", "text": "a\nb"},
         {"role": "user", "content": [{"type": "text", "text": "a"}, {"type": "text", "text": "b"}]},
     ],
 )
-def test_messages_become_turns(message):
-    cell = json.dumps([{"role": "system", "content": "Be brief."}, message], indent=1)
+@pytest.mark.parametrize("written", [json.dumps, repr])
+def test_messages_become_turns(message, written):
+    cell = written([{"role": "system", "content": "Be brief."}, message])
     assert exhibit("1", {}, {"x": cell}).texts == {"x": [Turn("system", "Be brief."), Turn("user", "a\nb")]}
     assert gist(cell) == "a\nb"
 

@@ -2,24 +2,29 @@
 
 from collections import Counter
 
-from review_app.model.i18n import _
+from review_app.model.i18n import _, ngettext, phrases
+from review_app.model.marks import Mark
 from review_app.model.scales import Scale
 from review_app.review.item_detail import Vote
 
 
-def labels_in(scale: Scale, answer: str) -> list[str]:
-    return [mark.label for mark in scale.notation.read(answer)] if scale.notation else [answer]
+def marks_in(scale: Scale, answer: str) -> list[Mark]:
+    return scale.notation.read(answer) if scale.notation else []
 
 
 def brief(scale: Scale, answer: str) -> str:
-    counts = Counter(labels_in(scale, answer))
+    counts = Counter(scale.labels_in(answer))
     named = [f"{label or _('(no label)')}" + f" ×{n}" * (n > 1) for label, n in counts.items()]
-    return ", ".join(named) or scale.shown(answer)
+    return phrases(named) or scale.shown(answer)
 
 
 def has_suggestions(scale: Scale) -> bool:
     """The consensus model weighs votes for single labels."""
     return scale.notation is None
+
+
+def raters_text(n: int) -> str:
+    return ngettext("{n:,} rater", "{n:,} raters", n).format(n=n)
 
 
 def voters(votes: list[Vote]) -> str:

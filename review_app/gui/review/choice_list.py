@@ -139,6 +139,9 @@ class ChoiceList(QListView):
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled * is_same)
 
+    def reveal_final(self) -> None:
+        self.scrollTo(self._model.index(next((n for n, choice in enumerate(self.choices) if choice.is_final), 0)))
+
     def step(self, rows: int) -> None:
         if self.choices:
             self.setCurrentIndex(self._model.index((self.currentIndex().row() + rows) % len(self.choices)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QColor
 
 from review_app.gui.label_style import LabelStyle
-from review_app.gui.review.answers import labels_in, voters
+from review_app.gui.review.answers import voters
 from review_app.model.spelling import folded
 from review_app.review.item_detail import Vote
 from review_app.review.standing import Standing
@@ -38,7 +38,7 @@ def votes_by_label(standing: Standing, votes: list[Vote]) -> dict[str, list[Vote
     """Those with the most votes first."""
     found: dict[str, list[Vote]] = {}
     for vote in votes:
-        for label in dict.fromkeys(labels_in(standing.question.scale, vote.label)):
+        for label in dict.fromkeys(standing.question.scale.labels_in(vote.label)):
             found.setdefault(label, []).append(vote)
     return dict(sorted(found.items(), key=lambda pair: -sum(vote.counts for vote in pair[1])))
 

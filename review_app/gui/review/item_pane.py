@@ -24,6 +24,7 @@ from review_app.gui.widgets import (
     column,
     combo,
     holding,
+    key_text,
     label,
     literal,
     named,
@@ -90,7 +91,8 @@ class ItemPane(QFrame):
         heading.setStretch(0, 1)
         verbs = row(*self.buttons.values(), STRETCH, self.explain, spacing=6)
         above = (heading, self.gallery, self.text, self.thread_view, self.message)
-        below = (self.choices, self.finder, verbs, self._causes, row(self.note, self.add_note))
+        self._finding = row(self.finder, spacing=6)
+        below = (self.choices, self._finding, verbs, self._causes, row(self.note, self.add_note))
         self._column = column(*above, *below, margin=14, spacing=6)
         self._column.setStretchFactor(self.gallery, 1)
         self._column.setStretchFactor(self.text, 1)
@@ -98,13 +100,26 @@ class ItemPane(QFrame):
 
     def _editor(self, kind: type[Editor]) -> Editor:
         if kind not in self._editors:
-            editor = self._editors[kind] = kind(self, Desk(self.choices, self.finder, self.gallery, self.say))
+            editor = self._editors[kind] = kind(
+                self, Desk(self.choices, self.finder, self.gallery, self.say, self._carry_on)
+            )
             editor.decided.connect(self.decided)
             if editor.view:
                 self._column.insertWidget(self._column.indexOf(self.text), editor.view, 1)
             if editor.controls:
-                self._column.insertWidget(self._column.indexOf(self.finder), editor.controls)
+                self._column.insertWidget(self._column.indexOf(self.choices) + 1, editor.controls)
+            if editor.actions:
+                self._finding.addWidget(editor.actions)
         return self._editors[kind]
+
+    def _use(self, editor: Editor) -> None:
+        if editor is not self.editor:
+            self.editor.leave()
+            for each in (self.editor, editor):
+                for widget in filter(None, (each.view, each.controls, each.actions)):
+                    widget.setVisible(each is editor)
+            self.editor = editor
+            self.choices.show()
 
     @property
     def commands(self) -> Commands:
@@ -114,10 +129,8 @@ class ItemPane(QFrame):
 
     def show_case(self, case: Case, next_item: int | None) -> None:
         detail, scale, sighted = case.detail, case.standing.question.scale, not case.blind
-        self.detail, self.editor = detail, self._editor(editor_for(scale))
-        for editor in self._editors.values():
-            for widget in filter(None, (editor.view, editor.controls)):
-                widget.setVisible(editor is self.editor)
+        self.detail = detail
+        self._use(self._editor(editor_for(scale)))
         several = _("{n:,} items are selected. What you choose applies to all of them.").format(n=case.selected)
         self.say(several * (case.selected > 1 and sighted))
         self.editor.show_case(case)
@@ -135,6 +148,10 @@ class ItemPane(QFrame):
         self.suggestion.setVisible(sighted and has_suggestions(scale))
         self.finder.clear()
         self._list_choices()
+
+    def _carry_on(self) -> None:
+        self.finder.clear() if self.finder.text() else self._list_choices()
+        self.setFocus()
 
     def _show_item(self, case: Case, next_item: int | None) -> None:
         editor, shown = self.editor, self.editor.exhibit(case.item)
@@ -174,7 +191,7 @@ class ItemPane(QFrame):
 
     def _name_keys(self, typed: bool) -> None:
         """Where letters look for a label, the commands need Alt."""
-        if (prefix := "Alt+" if typed else "") == self.prefix:
+        if (prefix := key_text("Alt+A").removesuffix("A") if typed else "") == self.prefix:
             return
         self.prefix = prefix
         self.explain.setText(_("Cause ({key})").format(key=prefix + "C"))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from review_app.gui.widgets import key_text
 from review_app.model.i18n import _
 
 
@@ -31,7 +32,7 @@ def bindings() -> list[Binding]:
         Binding({"+": "zoom in", "=": "zoom in", "-": "zoom out"}, _("Zoom a picture in or out"), repeats=True),
         Binding({"Enter": "decide"}, _("Sets, spans and boxes: decide with the answer as shown")),
         Binding({"Del": "drop", "Backspace": "drop"}, _("Sets: no label applies. Spans and boxes: drop this one")),
-        Binding({"V": "versions"}, _("Sets, spans and boxes: start from a rater's answer, or the majority's")),
+        Binding({"B": "versions"}, _("Sets, spans and boxes: start from a rater's answer, or the majority's")),
         Binding({"Left": "back", "Right": "on"}, _("Spans and boxes: the previous or next conflict"), repeats=True),
         Binding(
             {"Shift+Left": "back one", "Shift+Right": "on one"},
@@ -48,8 +49,12 @@ def bindings() -> list[Binding]:
     ]
 
 
+def _shown(key: str) -> str:
+    return _("Space") if key == " " else key_text(key)
+
+
 def described_keys() -> list[tuple[str, str]]:
     """For the sheet of shortcuts."""
     digits = ("1 … 9", _("Decide with a label. Sets: tick it. Spans and boxes: give it to this one"))
-    named = [(", ".join(key.strip() or _("Space") for key in each.actions), each.description) for each in bindings()]
+    named = [(", ".join(_shown(key) for key in each.actions), each.description) for each in bindings()]
     return [digits, *named]

@@ -40,7 +40,12 @@ class Keys(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is not QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
             return False
-        return self._in_field(watched, event) if watched in self._fields else self._on_item(event)
+        if watched in self._fields:
+            return self._in_field(watched, event)
+        view = self._pane.editor.view
+        # What a field or a button lets pass, such as the Enter that ends a search, is not meant for the item.
+        is_stray = watched is self.parent() and _name(event) in ("Enter", "Del", "Backspace")
+        return not (is_stray and not (view and view.hasFocus())) and self._on_item(event)
 
     def _in_field(self, field: QObject, event: QKeyEvent) -> bool:
         """Focus always returns to the list, where no input method can swallow the next key."""

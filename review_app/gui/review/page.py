@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from review_app.gui import theme
 from review_app.gui.dialogs.vote import VoteDialog
 from review_app.gui.review.adviser import Adviser
 from review_app.gui.review.arbiter import Arbiter
@@ -93,6 +94,7 @@ class ReviewPage(QWidget):
         self.queue.loaded.connect(self._show_current)
         self.table.selectionModel().currentRowChanged.connect(self._show_current)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        theme.events.changed.connect(self._show_current)
         self.adviser.learnt.connect(self._show_advice)
         session.votes_changed.connect(self.reload)
         session.went_back.connect(self._follow)

@@ -38,7 +38,13 @@ class SideBySide(NamedTuple):
     columns: dict[str, Passage]
 
 
-Piece = Paragraph | SideBySide
+class Facts(NamedTuple):
+    """Short cells, which share their lines."""
+
+    cells: dict[str, str]
+
+
+Piece = Paragraph | SideBySide | Facts
 
 
 class PlainText(QTextEdit):
@@ -79,14 +85,14 @@ class PlainText(QTextEdit):
         for piece in self._pieces:
             if isinstance(piece, SideBySide):
                 self._columns(cursor, piece.columns)
+            elif isinstance(piece, Facts):
+                self._facts(_block(cursor, is_fresh), piece.cells)
             elif isinstance(piece.text, list):
                 self._turns(cursor, piece.text)
             else:
-                if not is_fresh:
-                    cursor.insertBlock()
-                self._paragraph(cursor, piece.caption, piece.text, piece.is_own)
+                self._paragraph(_block(cursor, is_fresh), piece.caption, piece.text, piece.is_own)
             # A table leaves an empty block behind it.
-            is_fresh = isinstance(piece, SideBySide) or isinstance(piece.text, list)
+            is_fresh = cursor.currentTable() is not None
             cursor.movePosition(QTextCursor.MoveOperation.End)
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
@@ -99,11 +105,16 @@ class PlainText(QTextEdit):
         return style
 
     def _paragraph(self, cursor: QTextCursor, caption: str, text: str, is_own: bool) -> None:
-        cursor.setBlockFormat(block := QTextBlockFormat())
+        block = QTextBlockFormat()
         cursor.insertText(caption + ("\u2028" if is_own else "  ") if caption else "", self._format(grey=True))
         cursor.insertText(text, self._format(1 if not is_own else 1.3 if len(text) < _SHORT else 1.1))
         block.setBottomMargin(10 if is_own else 2)
         cursor.setBlockFormat(block)
+
+    def _facts(self, cursor: QTextCursor, cells: dict[str, str]) -> None:
+        for n, (name, cell) in enumerate(cells.items()):
+            cursor.insertText("\u2003 " * bool(n) + name + "\xa0\xa0", self._format(grey=True))
+            cursor.insertText(cell, self._format())
 
     def _turns(self, cursor: QTextCursor, turns: list[Turn]) -> None:
         widest = max(self.fontMetrics().horizontalAdvance(turn.speaker[:16]) for turn in turns)
@@ -129,6 +140,12 @@ class PlainText(QTextEdit):
                 speaker = "\n" * bool(k) + turn.speaker + "\n" * bool(turn.speaker)
                 inside.insertText(speaker, self._format(grey=True, bold=True))
                 inside.insertText(turn.text, self._format(1.1))
+
+
+def _block(cursor: QTextCursor, is_fresh: bool) -> QTextCursor:
+    if not is_fresh:
+        cursor.insertBlock(QTextBlockFormat())
+    return cursor
 
 
 def _table(cursor: QTextCursor, rows: int, widths: list[QTextLength], ruled: bool = True) -> QTextTable:

@@ -6,31 +6,22 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QFrame
 
 from review_app.gui.review.answers import has_suggestions
-from review_app.gui.review.editors import editor_for
+from review_app.gui.review.queue_filters import Filters
 from review_app.gui.review.queue_table import QueueTable
 from review_app.gui.session import Session
 from review_app.gui.tasks import Runner, busy_line
-from review_app.gui.widgets import STRETCH, button, column, combo, holding, label, literal, named, offer, row, tip
+from review_app.gui.widgets import STRETCH, button, column, holding, key_text, label, literal, row, tip
 from review_app.model.arrays import Flags, Ints
-from review_app.model.i18n import _, ngettext, pgettext
+from review_app.model.i18n import _, ngettext
 from review_app.model.steps import UNSETTLED, Audit, Status
 from review_app.review.audit import audited_items, verdict
-from review_app.review.queue import ORDERS, UNDECIDED, Focus, Query, disputes, queued, threshold
+from review_app.review.queue import Focus, Query, disputes, queued
 from review_app.review.standing import among
 from review_app.review.wording import items_text
 
-_STATUSES: dict[str, tuple[Status, ...] | None] = {
-    "open": UNSETTLED,
-    "discussing": (Status.DISCUSSING,),
-    "stale": (Status.STALE,),
-    "decided": (Status.DECIDED,),
-    "excluded": (Status.EXCLUDED,),
-    "conflicts": (*UNSETTLED, Status.DECIDED, Status.EXCLUDED),
-    "all": None,
-}
 _LOOK_AHEAD = 64
 
 
@@ -42,31 +33,15 @@ class QueuePanel(QFrame):
         self.setProperty("kind", "card")
         self._session = session
         self._focus: Focus | None = None
-        self._order_wanted = ORDERS[0]
         self.table, self.runner = QueueTable(session), Runner(self)
-        self.status, self.limit = combo(_("Status"), self._chosen), combo(_("Highest agreement"), self._chosen)
-        names = [
-            pgettext("status", "Open"),
-            _("Discussing"),
-            _("Stale"),
-            _("Decided"),
-            _("Excluded"),
-            _("All conflicts"),
-            _("All items"),
-        ]
-        offer(self.status, dict(zip(_STATUSES, names, strict=True)))
-        offer(
-            self.limit,
-            {"": _("Any Pᵢ")}
-            | {limit: f"Pᵢ ≤ {limit}" for limit in ("0", "1/5", "1/4", "1/3", "2/5", "1/2", "3/5", "2/3", "4/5")},
-        )
-        self.search = named(QLineEdit(placeholderText=_("Search"), clearButtonEnabled=True), _("Search"))
+        self._filters = filters = Filters(self._chosen)
+        self.status, self.order, self.limit, self.search = filters.status, filters.order, filters.limit, filters.search
         self.count = label(kind="muted")
         self.elsewhere = button("", self._search_everywhere, "link")
         self.focus_chip = button("", lambda: self.show_focus(None), "chip")
-        self.vote = button(_("Majority vote…"), hint=_("Settle many items at once, after a preview (Ctrl+Shift+M)"))
+        hint = _("Settle many items at once, after a preview ({keys})").format(keys=key_text("Ctrl+Shift+M"))
+        self.vote = button(_("Majority vote…"), hint=hint)
         self._typing = QTimer(self, singleShot=True, interval=150)
-        self.order = combo(_("Order"), self._chosen)
         self.alike = button(
             _("Select the same dispute"),
             self.select_alike,
@@ -115,20 +90,11 @@ class QueuePanel(QFrame):
         session.waiting.runner.busy_changed.connect(lambda: self.table.viewport().update())
         self._typing.timeout.connect(self.reload)
         self.search.textChanged.connect(lambda: self._typing.start())
-        self.search.returnPressed.connect(self._chosen)
         self._offer_what_applies()
 
     def _offer_what_applies(self) -> None:
-        scale = self._session.standing().question.scale
-        advised, comparable = has_suggestions(scale), editor_for(scale).is_whole_answer
-        names = (_("Lowest agreement"), _("Most likely wrong") * advised, _("By labels in dispute") * comparable)
-        orders = {key: name for key, name in zip(ORDERS, names, strict=True) if name}
-        # An order that this question lacks is kept for the next that has it.
-        if self.order.currentIndex() > 0 or self.order.findData(self._order_wanted) >= 0:
-            self._order_wanted = self.order.currentData()
-        offer(self.order, orders, self._order_wanted)
-        self.order.setVisible(self.order.count() > 1)
-        self.alike.setVisible(comparable)
+        advised = has_suggestions(self._session.standing().question.scale)
+        self._filters.offer_orders(advised)
         self.estimate.setVisible(advised)
         self.item_by_item.setVisible(len(self._session.review.dataset.questions) > 1)
 
@@ -139,14 +105,7 @@ class QueuePanel(QFrame):
 
     @property
     def query(self) -> Query:
-        limit, order, statuses = (
-            self.limit.currentData(),
-            self.order.currentData(),
-            _STATUSES[self.status.currentData()],
-        )
-        # An item on which everybody agreed can be the likeliest to be wrong.
-        statuses = UNDECIDED if order == "doubt" and statuses == UNSETTLED else statuses
-        return Query(statuses, threshold(limit) if limit else None, self.search.text(), self._focus, order)
+        return self._filters.query(self._focus)
 
     @property
     def audit(self) -> Audit | None:
@@ -162,7 +121,7 @@ class QueuePanel(QFrame):
 
     def select_alike(self) -> None:
         standing, items = self._session.standing(), self.table.queue.items
-        if (item := self.table.current_item) is not None and not self.alike.isHidden():
+        if (item := self.table.current_item) is not None:
             dispute = disputes(standing)[standing.tally_of_item]
             waiting = among(standing.status(items), (Status.OPEN, Status.STALE)) | (items == item)
             self.table.select_rows(np.flatnonzero((dispute[items] == dispute[item]) & waiting))

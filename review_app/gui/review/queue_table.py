@@ -10,13 +10,13 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from review_app.gui import theme
-from review_app.gui.review.answers import brief, labels_in
+from review_app.gui.review.answers import brief
 from review_app.gui.session import Session
 from review_app.gui.tables import ROOT, Index, Role
 from review_app.gui.widgets import tip
 from review_app.model.arrays import Ints
 from review_app.model.dataset import Items
-from review_app.model.i18n import _, pgettext, shortened
+from review_app.model.i18n import _, shortened
 from review_app.model.marks import NOTHING
 from review_app.model.steps import Status
 from review_app.review.audit import verdict
@@ -32,7 +32,7 @@ def status_name(status: Status) -> str:
         Status.UNRATED: _("Unrated"),
         Status.SINGLE: _("One rating"),
         Status.UNANIMOUS: _("Unanimous"),
-        Status.OPEN: pgettext("status", "Open"),
+        Status.OPEN: _("Open"),
         Status.DISCUSSING: _("Discussing"),
         Status.STALE: _("Stale"),
         Status.DECIDED: _("Decided"),
@@ -92,7 +92,7 @@ class QueueModel(QAbstractTableModel):
             return _Row(("", "", text, "" if given is None else f"✓ {brief(scale, given)}"), [], given is not None)
         counts = Counter[str]()
         for code, count in standing.tallies.cells(tally):
-            for label in labels_in(scale, standing.votes.labels[code]) or [NOTHING]:
+            for label in scale.labels_in(standing.votes.labels[code]) or [NOTHING]:
                 counts[label] += count
         votes = self._session.style().in_order(counts)
         agreement = "" if math.isnan(standing.priority[tally]) else f"{standing.priority[tally]:.2f}"

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from review_app.gui.review.answers import brief, voters
-from review_app.gui.review.plain_text import Paragraph, Piece, SideBySide
+from review_app.gui.review.plain_text import Facts, Paragraph, Piece, SideBySide
 from review_app.model.i18n import _, shortened
 from review_app.model.scales import Scale
 from review_app.model.steps import Kind, Status
@@ -15,6 +15,7 @@ from review_app.review.ledger import Entry, when, who
 from review_app.review.lessons import cause_names
 
 _VOTERS_THAT_FIT = 8
+_SHORT_CELL = 30
 
 
 def moment(stamp: str) -> str:
@@ -34,7 +35,9 @@ def item_pieces(key: str, shown: Exhibit, has_subject: bool) -> list[Piece]:
         pieces = [
             Paragraph("", key, True) if len(key) > 40 else Paragraph(_("The source has no text for this item."), "")
         ]
-    return pieces + [Paragraph(name, cell) for name, cell in shown.others.items()]
+    short = {name: cell for name, cell in shown.others.items() if len(cell) <= _SHORT_CELL and "\n" not in cell}
+    pieces += [Facts(short)] * bool(short)
+    return pieces + [Paragraph(name, cell) for name, cell in shown.others.items() if name not in short]
 
 
 def vote_paragraphs(detail: ItemDetail, scale: Scale, listed: Collection[Vote], by_answer: bool) -> list[Paragraph]:

@@ -38,13 +38,15 @@ class Desk(NamedTuple):
     finder: QLineEdit
     gallery: Gallery
     say: Callable[[str], None]
+    carry_on: Callable[[], None]
+    """Lists the choices anew, and puts the focus back where the keys work."""
 
 
 class Editor(QObject):
     decided = Signal(str)
     case: Case
     is_whole_answer = True
-    """Whether raters' answers can be told apart in a few words, and one ruling can serve several items."""
+    """Whether raters' answers can be told apart in a few words."""
 
     def __init__(self, pane: QWidget, desk: Desk) -> None:
         super().__init__(pane)
@@ -53,6 +55,8 @@ class Editor(QObject):
         self.view: QWidget | None = None
         """What shows the item's text, if the editor does that itself."""
         self.controls: QWidget | None = None
+        self.actions: QWidget | None = None
+        """Buttons beside the field that finds a label."""
 
     @property
     def typing_finds(self) -> bool:
@@ -61,6 +65,9 @@ class Editor(QObject):
 
     def show_case(self, case: Case) -> None:
         self.case = case
+
+    def leave(self) -> None:
+        """Another editor takes over."""
 
     def pick(self, label: str) -> None:
         """A label's key was pressed, or its row was chosen."""

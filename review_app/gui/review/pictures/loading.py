@@ -40,6 +40,8 @@ class Picture:
 
 
 def load(wanted: Wanted) -> Picture:
+    if not wanted.cell:
+        return Picture(problem=_("The source names no picture for this item."))
     if wanted.cell.lstrip().startswith(EMBEDDED):
         buffer = QBuffer()
         try:
