@@ -119,7 +119,7 @@ def three_questions(lead):
     """Item a is in dispute on all three, b on the first and the last, c on the second."""
     split = {"a": "111", "b": "101", "c": "010", "d": "000"}
     rows = [
-        [item, rater, *("no" if flag == "1" and rater == "bo" else "yes" for flag in flags)]
+        [item, rater, *("low" if flag == "1" and rater == "bo" else "high" for flag in flags)]
         for item, flags in split.items()
         for rater in ("ann", "bo")
     ]

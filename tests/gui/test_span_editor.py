@@ -53,14 +53,14 @@ def test_a_raters_version_is_taken_and_changed_and_comes_back_as_decided(lead):
 
 def test_offsets_selected_by_keyboard_count_code_points(lead):
     open_study(lead, "spans", ITEMS)
-    lead.press("Down", "Del", "I", "Home", "Right", *["Shift+Right"] * 4, "2")
+    lead.press("Down", "Del", "I", "Home", "Right", *["Shift+Right"] * 5, "2")
     lead.press("I", "Home", "Shift+Right", "Return")
     assert lead.page.pane.message.text().startswith("Give the selected words a label")
-    lead.press("L").type("flower").press("Return", "Return")
+    lead.press("L").type("new").press("Return", "Return")
     assert [(TEXT[start:end], label) for start, end, label in final(lead, "b")] == [
-        ("在", "flower"),
         ("Ann Lee", "who"),
-        ("见了", "place"),
+        ("在", "new"),
+        ("北京大学🌸", "place"),
     ]
 
 

@@ -12,7 +12,7 @@ span = st.builds(
     st.integers(1, 4),
     st.sampled_from("ab"),
 )
-box = st.builds(Mark, st.tuples(*[st.integers(4, 9)] * 4), st.sampled_from("ab"))
+box = st.builds(Mark, st.tuples(*[st.integers(4, 9)] * 4), st.sampled_from("ab"), st.just(""))
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
