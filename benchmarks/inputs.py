@@ -74,14 +74,16 @@ def sets(items, tags):
 
 
 def spans(items):
+    """Three in each text, so that few answers are alike."""
     random = np.random.default_rng(items)
-    truth = random.integers(0, 40, items)
+    truth = random.integers(0, 60, (3, items))
 
-    def marked():
-        start = _votes(random, truth, 40)
-        return _named("[[", start) + _named(", ", start + 6) + _named(', "type', _votes(random, truth % 4, 4)) + '"]]'
+    def span(n):
+        start, kind = 70 * n + _votes(random, truth[n], 60), _votes(random, truth[n] % 4, 4)
+        return _named("[", start) + _named(", ", start + 6) + _named(', "type', kind) + '"]'
 
-    return wide(items, raters=0).with_columns(**{f"rater{n}": marked() for n in range(3)})
+    votes = {f"rater{n}": "[" + span(0) + ", " + span(1) + ", " + span(2) + "]" for n in range(3)}
+    return chinese(items, 210).select(id="编号", text="文本").with_columns(**votes)
 
 
 def saved(table, path):

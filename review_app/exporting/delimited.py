@@ -29,9 +29,16 @@ def unguarded(cells: pl.Expr) -> pl.Expr:
     return cells.str.replace(f"^'{_FORMULA_START}", "${1}")
 
 
+def _starts_plainly(column: pl.Series) -> bool:
+    """Whether every cell begins with a digit, or every one with a letter. Comparing is quicker than a pattern."""
+    first, last = str(column.min() or ""), str(column.max() or "")
+    return any(low <= first[:1] and last[:1] <= high for low, high in ("09", "Az", "\u4e00\u9fff"))
+
+
 def _guarded(table: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     # Few columns have a cell that even starts so, and the others are spared the second pattern.
-    starts = table.select(pl.col(pl.String).str.contains(f"^{_FORMULA_START}").any())
+    texts = [column for column in table if column.dtype == pl.String and not _starts_plainly(column)]
+    starts = table.select(pl.col(column.name).str.contains(f"^{_FORMULA_START}").any() for column in texts)
     if not (suspects := [column.name for column in starts if column.item()]):
         return table, 0
     counts = table.select(_runs(pl.col(name)).sum() for name in suspects).row(0, named=True)

@@ -1,7 +1,7 @@
 """Typed values as the text that a spreadsheet shows for them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, time
 
 import polars as pl
@@ -43,6 +43,11 @@ def text_frame(columns: Sequence[Sequence[object] | pl.Series]) -> pl.DataFrame:
 
 
 def blanks_as_null(cells: pl.DataFrame) -> pl.DataFrame:
-    blank = cells.select((pl.all().str.strip_chars() == "").any()).row(0) if cells.width else ()
-    names = [name for name, found in zip(cells.columns, blank, strict=True) if found]
+    def having(test: Callable[[pl.Expr], pl.Expr], among: list[str]) -> list[str]:
+        found = cells[among].select(test(pl.all())).row(0) if among else ()
+        return [name for name, own in zip(among, found, strict=True) if own]
+
+    # No cell begins with a space if all lie between `!` and `~`, which is quicker to see.
+    suspects = having(lambda texts: (texts.min() < "!") | (texts.max() > "~"), cells.columns)
+    names = having(lambda texts: (texts.str.strip_chars() == "").any(), suspects)
     return cells.with_columns(pl.when(pl.col(name).str.strip_chars() != "").then(name) for name in names)

@@ -15,6 +15,8 @@ from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.mapping import Mapping, Role
 
+_BLOCK = 1 << 15
+
 
 @dataclass(frozen=True, eq=False)
 class Identity:
@@ -46,11 +48,20 @@ def first_seen(keys: pl.Series) -> tuple[Ints, Ints]:
     return np.where(present, (np.cumsum(leads, dtype=np.int32) - 1)[first], -1), np.flatnonzero(leads)
 
 
+def _is_padded() -> pl.Expr:
+    return pl.any_horizontal(pl.all().str.len_bytes() != pl.all().str.strip_chars().str.len_bytes()).fill_null(False)
+
+
+def _any_padded(cells: pl.DataFrame) -> bool:
+    """In slices, so that the keys are not held twice."""
+    return any(rows.select(_is_padded().any()).item() for rows in cells.iter_slices(4 * _BLOCK))
+
+
 def written_keys(part: Part, mapping: Mapping) -> pl.Series:
     cells = part.table.body[:, part.mapping.having(Role.ITEM)]
     if mapping.blank_keys == "above":
         cells = cells.fill_null(strategy="forward")
-    each = pl.all() if mapping.keep_key_spaces else pl.all().str.strip_chars()
+    each = pl.all().str.strip_chars() if not mapping.keep_key_spaces and _any_padded(cells) else pl.all()
     if cells.width == 1:
         return cells.select(each).to_series()
     joined = pl.concat_str(each.fill_null(""), separator="|")
@@ -82,8 +93,11 @@ def identify(parts: list[Part], mapping: Mapping, notices: list[Notice]) -> Iden
         raise ReviewError(_("{table}: the column chosen as the item is empty.").format(table=parts[0].name))
     # An id is the sum of the source rows' marks, so a new mapping that groups the same rows finds the same item.
     ids = np.zeros(len(first) + 1, dtype=np.uint64)
-    np.add.at(ids, codes, scrambled(np.concatenate([_marks(part) for part in parts])))
     of_part = np.split(codes, np.cumsum([len(cells) for cells in per_part])[:-1])
+    for part, items in zip(parts, of_part, strict=True):
+        for start in range(0, len(items), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            np.add.at(ids, items[block], scrambled(_marks(part, block)))
     originals = None if original_rows is None else codes[original_rows[first]]
     return Identity(
         keys if len(first) == len(keys) else keys.gather(first),
@@ -93,10 +107,10 @@ def identify(parts: list[Part], mapping: Mapping, notices: list[Notice]) -> Iden
     )
 
 
-def _marks(part: Part) -> Ints:
+def _marks(part: Part, block: slice) -> Ints:
     transposed = part.mapping.layout == "transposed"
     places = np.array(part.mapping.having(Role.LABEL)) + (1 << 39) if transposed else part.table.rows
-    return np.asarray(places + (part.number << 40))
+    return np.asarray(places[block] + (part.number << 40))
 
 
 def _keys(part: Part, name: str, parts: list[Part], mapping: Mapping, notices: list[Notice]) -> pl.Series:
@@ -126,7 +140,7 @@ def _keys(part: Part, name: str, parts: list[Part], mapping: Mapping, notices: l
 
 def _note_trimmed(part: Part, mapping: Mapping, notices: list[Notice]) -> None:
     cells = part.table.body[:, part.mapping.having(Role.ITEM)]
-    padded = cells.select(pl.any_horizontal(pl.all() != pl.all().str.strip_chars()).fill_null(False)).to_series()
+    padded = cells.select(_is_padded()).to_series()
     if not mapping.keep_key_spaces and (count := int(padded.sum())):
         message = _("Spaces around an item's key were ignored in {n:,} of the rows of {table}.")
         places = part.table.places(padded.to_numpy())

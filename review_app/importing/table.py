@@ -25,16 +25,21 @@ class Table:
     def of(cls, grid: Grid, shape: Shape) -> "Table":
         header = grid.cells.slice(shape.header_start, shape.header_rows).rows()
         body = grid.cells[shape.data_start : shape.data_end]
-        table = cls(grid, _joined(header, grid.cells.width), body, np.arange(body.height) + shape.data_start + 1)
+        table = cls(
+            grid,
+            _joined(header, grid.cells.width),
+            body,
+            np.arange(shape.data_start + 1, shape.data_start + 1 + body.height),
+        )
         if not body.height:
             return table
-        kept = body.select(pl.any_horizontal(pl.all().is_not_null())).to_series().to_numpy()
+        kept = body.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
         # Sheets that were pasted together repeat their header.
         named = [(name, cell) for name, cell in zip(body.columns, header[-1], strict=True) if cell] if header else []
         if len(named) > 1:
             again = body.select(pl.all_horizontal(pl.col(n).eq_missing(cell) for n, cell in named[:3])).to_series()
-            kept = kept & ~again.to_numpy() if not all(cell.strip().isdigit() for _n, cell in named[:3]) else kept
-        return table.where(kept)
+            kept = kept & ~again if not all(cell.strip().isdigit() for _n, cell in named[:3]) else kept
+        return table if kept.all() else table.where(kept.to_numpy())
 
     def where(self, kept: Flags) -> "Table":
         return self if kept.all() else Table(self.grid, self.headers, self.body.filter(kept), self.rows[kept])
