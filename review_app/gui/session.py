@@ -199,7 +199,8 @@ class Session(QObject):
         """At the end. Work that its file has lost is backed up even if no step was taken."""
         if path := self.review.path:
             backing_up = self.review.project.backing_up
-            backing_up.now(path) if self.trouble else backing_up.catch_up(path)
+            is_lost = self.trouble and not isinstance(self.trouble, ChangedElsewhere)
+            backing_up.now(path) if is_lost else backing_up.catch_up(path)
 
     def _remember(self) -> None:
         if self.review.path:

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 
-from review_app.model.errors import DamagedProject, NotSaved, ReviewError, UnusableProject
+from review_app.model.errors import DamagedProject, NotSaved, UnusableProject
 from review_app.model.i18n import _
 
 FORMAT_VERSION = 2
@@ -99,7 +99,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             yield db
     except (sqlite3.Error, ValueError, TypeError, MemoryError) as error:
         if obstacle := _obstacle(error):
-            raise ReviewError(_("{path} cannot be opened: {cause}.").format(path=path, cause=obstacle)) from error
+            raise UnusableProject(_("{path} cannot be opened: {cause}.").format(path=path, cause=obstacle)) from error
         raise damaged(path, error) from error
 
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from review_app.model.errors import ChangedElsewhere, NotSaved, ReviewError, UnusableProject
+from review_app.model.errors import ChangedElsewhere, DamagedProject, NotSaved, UnusableProject
 from review_app.model.i18n import _
 from review_app.model.steps import Step
 from review_app.storage import rows
@@ -69,9 +69,9 @@ class ProjectFile:
                     self._require_token(db)
         except NotSaved as error:
             return error
-        except UnusableProject:
+        except DamagedProject:
             return replaced(self.path)
-        except ReviewError as error:
+        except UnusableProject as error:
             return NotSaved(str(error))
         return None
 

@@ -13,7 +13,7 @@ from review_app.model.steps import Ruling, Step
 
 Blobs = dict[str, bytes]
 Row = tuple[Any, ...]
-_CHUNK = 4 << 20
+_CHUNK = 1 << 20
 _ROWS = 2000
 """Both are small enough that no one call keeps the interpreter from the window."""
 _SUMMED = {"blobs": "version, name, part, crc", "steps": "*", "rulings": "*"}

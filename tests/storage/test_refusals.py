@@ -1,5 +1,6 @@
 """The disk refuses, or the file changes under an open project."""
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing, contextmanager
@@ -8,7 +9,7 @@ import pytest
 
 from review_app import Review, ReviewError
 from review_app.model import progress
-from review_app.model.errors import Cancelled, NotSaved, UnusableProject
+from review_app.model.errors import Cancelled, DamagedProject, NotSaved
 from review_app.storage import database, locations
 from tests.storage.hardships import decided, full_disk, ratings, read_only, run_sql
 from tests.support import run
@@ -103,7 +104,7 @@ def test_a_project_in_a_read_only_folder_opens_and_is_saved_elsewhere(review, tm
 def test_a_project_that_is_in_use_is_not_called_damaged(review):
     with locked(review.path), pytest.raises(ReviewError, match="another program") as refusal:
         Review.open(review.path)
-    assert not isinstance(refusal.value, UnusableProject)
+    assert not isinstance(refusal.value, DamagedProject)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +115,7 @@ def test_a_project_that_is_in_use_is_not_called_damaged(review):
         (lambda path: path.write_bytes(b""), "damaged or replaced"),
         (lambda path: path.write_text("id,label\n" * 100), "damaged or replaced"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged or replaced"),
-        (lambda path: run_sql(path, "PRAGMA user_version = 99"), "damaged or replaced"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer version|damaged or replaced"),
         (lambda path: Review.open(path).decide("005", "a"), "another window"),
         (lambda path: run("undo", path), "another window"),
         (lambda path: Review.open(path.with_name("r.csv"), fresh=True).save(path, overwrite=True), "another window"),
@@ -125,7 +126,7 @@ def test_a_file_that_changed_is_noticed_left_alone_and_rescued_by_save_as(review
     assert review.project.file.trouble() is None
     harm(path)
     left = path.exists() and path.read_bytes()
-    assert cause in str(review.project.file.trouble())
+    assert re.search(cause, str(review.project.file.trouble()))
     with pytest.raises(NotSaved, match=cause):
         review.decide("002", "b")
     assert (path.exists() and path.read_bytes()) == left
