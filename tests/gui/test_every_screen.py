@@ -102,7 +102,7 @@ def words_on(screen):
 def test_no_english_sentence_is_left_in_the_chinese_window(lead, speak):
     speak("zh")
     for title, screen in screens(lead):
-        plain = [re.sub("<[^>]*>", "", text) for text in words_on(screen)]
+        plain = [re.sub("<[^>]*>", "", text.replace(str(lead.folder), "")) for text in words_on(screen)]
         assert [text for text in plain if re.search(r"\b(the|of|to|and|with|for|is|are)\b", text)] == [], title
 
 
