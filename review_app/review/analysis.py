@@ -222,10 +222,7 @@ class Analysis:
         found = None if self.is_group else grouping.periods(standing.dataset.items, standing.question, column)
         if found is None:
             return None
-        inside = found.of_item if standing.selected is None else np.where(standing.selected, found.of_item, -1)
-        present = np.bincount(inside + 1, minlength=len(found.values) + 1)[1:] > 0
-        values = [value for value, kept in zip(found.values, present, strict=True) if kept]
-        return Grouping(found.name, values, np.append(np.cumsum(present) - 1, -1)[inside]) if len(values) > 1 else None
+        return grouping.within(found, standing.selected)
 
     @cached_property
     def trend(self) -> Trend | None:

@@ -9,6 +9,7 @@ from review_app.model.arrays import Ints
 from review_app.model.errors import ReviewError
 from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
+from review_app.model.stepping import stepping
 from review_app.model.steps import Kind, Ruling, Status
 from review_app.model.view import ALL_RATINGS
 from review_app.review.incoming import Incoming
@@ -54,9 +55,8 @@ def _take_project(found: Incoming, ours: Project, path: Path) -> None:
         standing = found.standings[0] if len(by_name) == len(dataset.questions) == 1 else by_name.get(question.name)
         source = theirs.standing(question, ALL_RATINGS)
         ruled = source.status() >= Status.DECIDED
-        for position in np.union1d(
-            np.flatnonzero(ruled), source.ledger.remarked(Kind.NOTE, Kind.PARK, Kind.BALLOT)
-        ).tolist():
+        touched = np.union1d(np.flatnonzero(ruled), source.ledger.remarked(Kind.NOTE, Kind.PARK, Kind.BALLOT))
+        for position in stepping(_("Comparing"), touched.tolist(), len(touched)):
             if standing is not None and here[position] >= 0:
                 _take_item(found, standing, int(here[position]), source, position, bool(ruled[position]))
             else:

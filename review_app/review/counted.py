@@ -13,6 +13,7 @@ from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded, natural_key
 from review_app.model.steps import QuestionSetup, with_merge
 from review_app.model.view import ColumnIs, Condition, RatedBy
+from review_app.review.grouping import items_with
 from review_app.stats.markings import marking_of
 from review_app.stats.spots import Merged
 from review_app.stats.votes import Ballots, Votes
@@ -98,8 +99,7 @@ class Counter:
     def _matching(self, counted: Counted, condition: Condition) -> Flags:
         ballots = counted.votes.ballots
         if isinstance(condition, ColumnIs):
-            cells = self.dataset.items.columns[self.column_named(condition.column)]
-            return cells.str.strip_chars().fill_null("").is_in(list(condition.values)).to_numpy()
+            return items_with(self.dataset.items, self.column_named(condition.column), condition.values)
         if isinstance(condition, RatedBy):
             rater = self.dataset.raters.index(self.rater_named(condition.rater))
             return ballots.items_with(np.broadcast_to(ballots.rater == rater, len(ballots.ballot)))

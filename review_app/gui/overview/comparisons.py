@@ -16,7 +16,7 @@ from review_app.model.view import ColumnIs, VotedFor
 from review_app.review import focus, setup_changes
 from review_app.review.agreement import worst_first
 from review_app.review.analysis import Analysis
-from review_app.review.grouping import by_column, groupable_columns
+from review_app.review.grouping import Grouping, by_column, groupable_columns
 from review_app.review.wording import bridge_text, items_text
 from review_app.stats.coefficient import Coefficient
 
@@ -202,18 +202,15 @@ class TrendCard(_ByColumnCard):
             self.note.setText(note + (" " + _("Diamonds: a decline beyond noise.")) * bool(trend.decline))
             since = trend.periods.index(trend.decline.since) if trend.decline else len(trend.periods)
             estimates = [
-                Estimate(
-                    name,
-                    figure,
-                    describe(name, figure),
-                    partial(self.session.show_items, focus.in_group(periods, name)),
-                    n >= since,
-                )
+                Estimate(name, figure, describe(name, figure), partial(self._open, periods, name), n >= since)
                 for n, (name, figure) in enumerate(zip(trend.periods, trend.team, strict=True))
             ]
             self.chart.show_estimates(estimates, breaks=breaks)
 
         return show
+
+    def _open(self, periods: Grouping, name: str) -> None:
+        self.session.show_items(focus.in_group(periods, name))
 
 
 def guideline_breaks(analysis: Analysis) -> list[int]:
