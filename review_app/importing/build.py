@@ -12,6 +12,7 @@ from review_app.importing.keys import identify
 from review_app.importing.labels import read_vocabulary
 from review_app.importing.marked import read_marked
 from review_app.importing.parts import used_parts
+from review_app.importing.platforms import FINAL_LABELS
 from review_app.importing.ratings import RatingsReader
 from review_app.importing.regions import region_kind
 from review_app.importing.table import Table
@@ -32,6 +33,7 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
         raise _no_ratings(grids, mapping)
     for part in rated:
         checks.refuse_shifted_rows(part)
+        checks.refuse_free_text(part, mapping)
     progress.report(_("Matching items"))
     identity = joined_to(identify(rated, mapping, notices), [p for p in parts if p not in rated], mapping, notices)
     notices += checks.unmatched_rows(identity) + column_notices(parts)
@@ -73,7 +75,7 @@ def _is_one_opinion(questions: list[Question], mapping: Mapping) -> bool:
     """A lone column of labels by nobody in particular: more likely a misreading than something to review."""
     tables = mapping.rated_tables
     nameless = all(q.ratings.rater is None and (q.bounds[1:] - q.bounds[:-1]).max() < 2 for q in questions)
-    return nameless and all(table.layout == "long" for table in tables)
+    return nameless and all(table.layout == "long" and table.platform != FINAL_LABELS for table in tables)
 
 
 def _no_ratings(grids: Sequence[Grid], mapping: Mapping) -> ReviewError:

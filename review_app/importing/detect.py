@@ -139,14 +139,14 @@ def _detect_stack(stack: Stack, options: Options) -> Guess:
 
 def _detect_layout(start: Guess, layout: str | None) -> Guess:
     stated = layout is not None
-    named_rater = rater_column(start)
+    named_rater, has_fixed_columns = rater_column(start), bool(start.platform and start.platform.columns)
 
     def wide(guess: Guess) -> bool:
-        return detect_pairs(guess) or detect_raters(guess)
+        return (has_fixed_columns and detect_pairs(guess)) or detect_raters(guess)
 
     attempts = (
         ("transposed", lambda guess: detect_transposed(guess, stated)),
-        ("wide", lambda guess: not (guess.platform and guess.platform.columns) and detect_pairs(guess)),
+        ("wide", lambda guess: not has_fixed_columns and detect_pairs(guess)),
         ("long", lambda guess: named_rater is not None and detect_long(guess, named_rater, stated)),
         ("counts", lambda guess: detect_counts(guess, stated)),
         ("long", lambda guess: Role.RATER not in guess.given and detect_long(guess, None, stated, anonymous=stated)),

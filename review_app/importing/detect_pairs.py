@@ -1,5 +1,6 @@
 """Tables with a row per item in which raters rotate through seats: name, label, name, label."""
 
+from functools import cache
 from itertools import pairwise
 
 from review_app.importing.guess import DEFAULT_QUESTION, Guess
@@ -13,16 +14,16 @@ def detect_pairs(guess: Guess) -> bool:
     if len(stated) > 1 and len(guess.given.get(Role.LABEL, [])) == len(stated):
         _seat(guess, stated, [guess.given[Role.LABEL]])
         return True
-    people = guess.free(Hint.RATER, Hint.NAME)
+    people, candidates = guess.free(Hint.RATER, Hint.NAME), cache(guess.label_candidates)
     for step in (*range(2, 7), 1) if not stated else ():
         for first in people[:step]:
             names = [p for p in people if p.index >= first.index and (p.index - first.index) % step == 0]
             spaced = len(names) > 1 and all(b.index - a.index == step for a, b in pairwise(names))
-            if spaced and _hold_names(names, guess.label_candidates()[:40]):
+            if spaced and _hold_names(names, candidates()[:40]):
                 # With a step of one, all the names stand together, before or after all the labels.
                 offsets = range(1, step) if step > 1 else [len(names)]
-                questions = _beside(guess, names, [*offsets]) or _beside(
-                    guess, names, [k - step if step > 1 else -k for k in offsets]
+                questions = _beside(candidates(), names, [*offsets]) or _beside(
+                    candidates(), names, [k - step if step > 1 else -k for k in offsets]
                 )
                 if questions and not _shares_words(names[0], questions[0][0]):
                     _seat(guess, names, questions)
@@ -32,15 +33,20 @@ def detect_pairs(guess: Guess) -> bool:
 
 def _hold_names(columns: list[Profile], others: list[Profile]) -> bool:
     """One person does not take two seats of a row, whereas two raters' labels often match."""
-    return mean_matching(some_pairs(columns)) < 0.03 and not any(agrees_with_any(p, others) for p in columns[:3])
+    measured = any(p.numeric and not p.whole_numbers for p in columns[:3])
+    return (
+        not measured
+        and mean_matching(some_pairs(columns)) < 0.03
+        and not any(agrees_with_any(p, others) for p in columns[:3])
+    )
 
 
 def _shares_words(first: Profile, second: Profile) -> bool:
     return not first.numeric and first.share_within(second.counts) > 0.5
 
 
-def _beside(guess: Guess, names: list[Profile], offsets: list[int]) -> list[list[Profile]]:
-    candidates = {p.index: p for p in guess.label_candidates()}
+def _beside(labels: list[Profile], names: list[Profile], offsets: list[int]) -> list[list[Profile]]:
+    candidates = {p.index: p for p in labels}
     found = [[candidates[name.index + k] for name in names if name.index + k in candidates] for k in offsets]
     return [
         columns

@@ -71,7 +71,7 @@ def _seldom_ticked(questions: list[str], answers: dict[str, Counter[str]]) -> bo
     every = sum((answers[question] for question in questions), Counter[str]())
     if len(questions) < 5 or any(map(_ASKS.search, questions)) or not set(every) <= {"0", "1", "true", "false", ""}:
         return False
-    return every["1"] + every["true"] < 0.3 * every.total()
+    return every["1"] + every["true"] < (every.total() - every[""]) / 3
 
 
 def joined(mapping: Mapping, questions: Collection[str]) -> Mapping:

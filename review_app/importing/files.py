@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
@@ -19,6 +20,7 @@ from review_app.importing.records import read_json, read_parquet
 from review_app.importing.workbooks import read_workbook
 from review_app.model.errors import ReviewError
 from review_app.model.formats import JSON_SUFFIXES, SOURCE_SUFFIXES
+from review_app.model.formula_guard import unguarded
 from review_app.model.grid import Grid, Source
 from review_app.model.i18n import _
 from review_app.model.read_ahead import Content, content
@@ -90,13 +92,20 @@ def read_sources(paths: Sequence[Path], encoding: str | None = None) -> tuple[li
         found = read_bytes(name, data, encoding)
         if path not in named and any(map(_is_our_export, found)):
             continue
-        grids += map(with_plain_answers, found)
+        grids += (with_plain_answers(_as_exported(grid)) for grid in found)
         sources.append(Source(str(path), checksum.result()))
     if not grids:
         raise ReviewError(_("{path} holds no table of ratings.").format(path=paths[0]))
     if not any(column.count() for grid in grids for column in grid.cells):
         raise ReviewError(_("{file} is empty.").format(file=grids[0].file))
     return grids, sources
+
+
+def _as_exported(grid: Grid) -> Grid:
+    """The apostrophe that our CSV puts before `@ann` would move every span of that text."""
+    if grid.sheet or grid.named or not _is_our_export(grid):
+        return grid
+    return replace(grid, cells=grid.cells.select(unguarded(pl.all())))
 
 
 def _is_our_export(grid: Grid) -> bool:
@@ -133,7 +142,8 @@ def _by_content(name: str, data: bytes, encoding: str | None, in_archive: bool) 
             _("{file} is a database or a project. A project's name must end in .review.").format(file=name)
         )
     text = as_utf8(name, data, encoding)
-    if re.match(rb"\s*[\[{]" if name.lower().endswith(JSON_SUFFIXES) else rb'\s*(\[\s*)?\{\s*"', text):
+    # JSON under a comment or a code fence is reported as such, rather than split at its commas.
+    if re.match(rb"(.*\n){0,20}?\s*[\[{]" if name.lower().endswith(JSON_SUFFIXES) else rb'\s*(\[\s*)?\{\s*"', text):
         return _with_short_cells([read_json(name, text.decode())])
     return [read_delimited(name, text)]
 

@@ -63,10 +63,13 @@ def read_marked(
     if scale.name == "span":
         spans = each(read_spans)
         if subject := subject or text_of_spans(items, columns, spans):
-            aligner = Aligner(name, items.columns[subject], spans, mapping)
+            aligner = Aligner(name, items, subject, spans, mapping)
             columns, gold = aligner.aligned(columns), aligner.aligned(gold)
             found = spellings_of(name, columns)
             notices += aligner.notices()
+        else:
+            message = _("No column holds the text that the spans lie in, so they cannot be checked or shown in it.")
+            notices.append(Notice("spans_without_text", 1, message, question=name))
         marks = {cell: [m for m, _words in own if m.place[0] < m.place[1]] for cell, own in spans.items()}
         if slips := {cell for cell in found.counts if len(marks.get(cell, ())) < len(spans.get(cell, ()))}:
             notices.append(found.notice("empty_span", slips, _("Spans of no length were left out of answers: {n}.")))

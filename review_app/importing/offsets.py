@@ -1,27 +1,20 @@
-"""Laying spans on their texts. Python counts an emoji as one character, and JavaScript as two."""
+"""Laying spans on their texts, in code points, however their tool counted."""
 
-import re
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from review_app.importing.answers import Answers
+from review_app.importing.counting import DOUBLE, carried_over, covers, cuts_a_word, from_utf16, readings
 from review_app.importing.regions import Quoted
 from review_app.model.dataset import Items, Notice
 from review_app.model.doubt import Answer, Doubt
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, shortened
-from review_app.model.mapping import Mapping
+from review_app.model.mapping import Mapping, Role
 from review_app.model.marks import Mark, Spans
-
-Place = tuple[int, int]
-_DOUBLE = "[\U00010000-\U0010ffff]"
 
 
 class _Case(NamedTuple):
@@ -30,6 +23,8 @@ class _Case(NamedTuple):
     text: str
     spans: list[Quoted]
     has_doubles: bool
+    shared_text: str
+    """The item's text. That in the rater's own row may differ from it in spaces or line breaks."""
 
 
 def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Quoted]]) -> str:
@@ -54,54 +49,15 @@ def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Qu
     return best if best and any(fit(best)[:2]) else ""
 
 
-@lru_cache(64)
-def _doubles(text: str) -> list[int]:
-    """Where the characters that take two UTF-16 units begin, in those units."""
-    return [match.start() + n for n, match in enumerate(re.finditer(_DOUBLE, text))]
-
-
-def _from_utf16(text: str, place: Place) -> Place | None:
-    doubles = _doubles(text)
-    start, end = (offset - bisect_left(doubles, offset) for offset in place)
-    halved = any(offset - 1 in doubles for offset in place)
-    return None if halved or end > len(text) else (start, end)
-
-
-def _with_returns(text: str, place: Place) -> Place:
-    """Browsers show a Windows line break as one character."""
-    breaks = [match.start() - n for n, match in enumerate(re.finditer("\r\n", text))]
-    return place[0] + bisect_left(breaks, place[0]), place[1] + bisect_left(breaks, place[1])
-
-
-def _readings(text: str, place: Place) -> Iterator[Place | None]:
-    yield place
-    yield _from_utf16(text, place)
-    yield _with_returns(text, place)
-    if narrow := _from_utf16(text.replace("\r\n", "\n"), place):
-        yield _with_returns(text, narrow)
-
-
-def _covers(text: str, place: Place | None, words: str) -> bool:
-    """Label Studio quotes a line break as `\\n`, and is loose about spaces at the ends."""
-    if place is None or place[1] > len(text):
-        return False
-    own = text[place[0] : place[1]]
-    return own == words or own.replace("\\n", " ").split() == words.replace("\\n", " ").split()
-
-
-def _cuts_a_word(text: str, place: Place) -> bool:
-    ends = (text[n - 1 : n + 1] for n in place if 0 < n < len(text))
-    return text[place[0] : place[1]].strip() != text[place[0] : place[1]] or any(
-        pair.isascii() and pair.isalnum() for pair in ends
-    )
-
-
 class Aligner:
-    def __init__(self, question: str, texts: pl.Series, spans: dict[str, list[Quoted]], mapping: Mapping) -> None:
+    def __init__(
+        self, question: str, items: Items, subject: str, spans: dict[str, list[Quoted]], mapping: Mapping
+    ) -> None:
         self._question, self._spans, self._mapping = question, spans, mapping
-        self._texts = texts.fill_null("").extend_constant("", 1)
+        self._subject = subject
+        self._texts = items.columns[subject].fill_null("").extend_constant("", 1)
         self._lengths = self._texts.str.len_chars().to_numpy()
-        self._has_doubles = self._texts.str.contains(_DOUBLE).to_numpy()
+        self._has_doubles = self._texts.str.contains(DOUBLE).to_numpy()
         self._places: dict[str, list[tuple[str, int]]] = {}
 
     def aligned(self, columns: list[Answers]) -> list[Answers]:
@@ -120,28 +76,33 @@ class Aligner:
         quoted = np.array([any(words for _mark, words in spans) for spans in own])[answers.codes]
         items = answers.items[answers.rows]
         lengths, doubles = self._lengths[items], self._has_doubles[items]
-        rows = np.flatnonzero((ends > 0) & (lengths > 0) & (quoted | (ends > lengths) | doubles))
+        shared = seen = self._texts.gather(items)
+        for n in answers.part.mapping.having(Role.TEXT, Role.INFO, Role.ITEM):
+            if answers.part.name_of(n) == self._subject:
+                seen = answers.part.table.column(n).gather(answers.row_indices()).fill_null(shared)
+        differs = (seen != shared).to_numpy()
+        rows = np.flatnonzero((ends > 0) & (lengths > 0) & (quoted | (ends > lengths) | doubles | differs))
         sources = answers.part.table.places(answers.row_indices()[rows], len(rows))
         spans = (own[code] for code in answers.codes[rows].tolist())
-        return list(map(_Case, rows.tolist(), sources, self._texts.gather(items[rows]), spans, doubles[rows].tolist()))
+        return list(map(_Case, rows.tolist(), sources, seen[rows], spans, doubles[rows].tolist(), shared[rows]))
 
     def _recounted(self, answers: Answers, cases: list[_Case], utf16: bool) -> Answers:
         spellings = {cell: code for code, cell in enumerate(answers.spellings)}
         codes, blanks = answers.codes.copy(), answers.codes == len(spellings)
         for case in cases:
-            marks = [self._laid(case.text, span, utf16, case.source) for span in case.spans]
+            marks = [self._laid(case, span, utf16) for span in case.spans]
             if any(new is not old for new, (old, _words) in zip(marks, case.spans, strict=True)):
                 self._spans.setdefault(cell := Spans().write(marks), [(mark, None) for mark in marks])
                 codes[case.position] = spellings.setdefault(cell, len(spellings))
         codes[blanks] = len(spellings)
         return replace(answers, codes=codes, spellings=list(spellings))
 
-    def _laid(self, text: str, span: Quoted, utf16: bool, source: tuple[str, int]) -> Mark:
-        mark, words = span
+    def _laid(self, case: _Case, span: Quoted, utf16: bool) -> Mark:
+        (mark, words), text, source = span, case.text, case.source
         written = (int(mark.place[0]), int(mark.place[1]))
-        place = (_from_utf16(text, written) if utf16 else written) or written
-        if words and not _covers(text, place, words):
-            if found := next((own for own in _readings(text, written) if _covers(text, own, words)), None):
+        place = (from_utf16(text, written) if utf16 else written) or written
+        if words and not covers(text, place, words):
+            if found := next((own for own in readings(text, written) if covers(text, own, words)), None):
                 place = found
             elif place[1] <= len(text):
                 self._places.setdefault("misquoted_span", []).append(source)
@@ -154,6 +115,8 @@ class Aligner:
             raise ReviewError(
                 message.format(table=source[0], row=source[1], start=start, end=end, text=shortened(text), n=len(text))
             )
+        if text != case.shared_text:
+            place = carried_over(place, text, case.shared_text)
         if place == written:
             return mark
         self._places.setdefault("recounted_span", []).append(source)
@@ -166,12 +129,12 @@ class Aligner:
         proof, hints = Counter[bool](), Counter[bool]()
         for text, mark in ((case.text, mark) for case in cases for mark, words in case.spans if not words):
             place = (int(mark.place[0]), int(mark.place[1]))
-            readings = {False: place if place[1] <= len(text) else None, True: _from_utf16(text, place)}
-            possible = {way: own for way, own in readings.items() if own}
+            both = {False: place if place[1] <= len(text) else None, True: from_utf16(text, place)}
+            possible = {way: own for way, own in both.items() if own}
             if len(possible) == 1:
                 proof.update(list(possible))
             else:
-                hints.update(way for way, own in possible.items() if not _cuts_a_word(text, own))
+                hints.update(way for way, own in possible.items() if not cuts_a_word(text, own))
         if proof[True] != proof[False]:
             return proof[True] > proof[False]
         usual = tool == "doccano"
@@ -186,9 +149,7 @@ class Aligner:
 
     def notices(self) -> list[Notice]:
         messages = {
-            "recounted_span": _(
-                "Spans whose offsets counted emoji or line breaks in another way were put right: {n:,}."
-            ),
+            "recounted_span": _("Spans that were recounted for emoji, spaces or line breaks before them: {n:,}."),
             "misquoted_span": _("Spans that quote other words than their offsets cover: {n:,}. The offsets count."),
         }
         return [

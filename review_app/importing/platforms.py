@@ -24,6 +24,8 @@ class Platform:
     raters_in_rows: bool = False
     submitted: str = ""
     """Where this column is filled, a blank set, span or box answer says that nothing applies."""
+    unless: str = ""
+    """A header that makes it an ordinary table."""
 
     def meaning(self, header: str) -> Role | Hint | None:
         return next((m for pattern, m in self.columns.items() if re.fullmatch(pattern, header)), None)
@@ -32,6 +34,7 @@ class Platform:
         return re.sub(self.decoration, "", header) or header
 
 
+SINGLE_RATINGS, FINAL_LABELS = "Annotation Review ratings", "Annotation Review labels"
 PLATFORMS = (
     Platform(
         "Label Studio",
@@ -111,7 +114,7 @@ PLATFORMS = (
     ),
     Platform("COCO", ("file_name", "coco.boxes"), {"file_name": Role.ITEM, "coco.boxes": Role.LABEL}, {}, r"^coco\."),
     Platform(
-        "Annotation Review",
+        SINGLE_RATINGS,
         ("item", "question", "rater", "label", "original_label", "counted"),
         {
             "item": Role.ITEM,
@@ -123,6 +126,17 @@ PLATFORMS = (
             "reason": Role.REASON,
             "original_label|counted|final_label|status|method": Role.IGNORE,
         },
+    ),
+    Platform(
+        FINAL_LABELS,
+        ("item", "question", "final_label", "status", "votes", "decided_by"),
+        {
+            "item": Role.ITEM,
+            "question": Role.QUESTION,
+            "final_label": Role.LABEL,
+            "status|method|(weighted_)?agreement|votes|decided_(by|at)|note|(share|probability)_.*": Role.IGNORE,
+        },
+        unless="vote_.*",
     ),
     Platform("doccano", ("id", "text", "Comments"), {}),
     Platform("doccano", ("id", "text", "entities", "relations"), {}),
@@ -164,7 +178,8 @@ def own_name(header: str) -> str:
 
 def platform_of(headers: Sequence[str]) -> Platform | None:
     present = set(map(own_name, headers))
-    return next((platform for platform in PLATFORMS if present.issuperset(platform.marks)), None)
+    found = next((platform for platform in PLATFORMS if present.issuperset(platform.marks)), None)
+    return None if found and found.unless and any(re.fullmatch(found.unless, name) for name in present) else found
 
 
 def platform_named(name: str) -> Platform | None:

@@ -56,6 +56,9 @@ class Profile:
         cells = self._cell_counts
         if self.hint is Hint.ID or not _MAY_BE_SEVERAL.search("".join(cells)) or self.regions:
             return None
+        words = _MAY_BE_SEVERAL.split("|".join(islice(cells, 60)))
+        if len(words) > 60 and len({word.strip() for word in words}) > 0.9 * len(words):
+            return None
         splitter = Splitter(cells, is_set=any("|" in cell for cell in cells))
         labels = Counter(label for cell in cells for label in set(splitter.labels(cell)))
         recur = len(labels) <= max(0.7 * labels.total(), 12 * bool(splitter.lists)) and len(labels) <= max(

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 import polars as pl
+from polars.datatypes import unpack_dtypes
 
 from review_app.importing import limits
 from review_app.importing.cells import as_text, text_frame
@@ -87,8 +88,12 @@ def _records(name: str, document: Any) -> list[Record]:
 
 def read_parquet(name: str, data: bytes) -> Grid:
     try:
+        # Polars would take such a column's bytes for addresses in memory.
+        if any(pl.Object in unpack_dtypes(kind) for kind in pl.read_parquet_schema(data).values()):
+            message = _("{file} holds Python objects, which are not read. Export it with text and numbers.")
+            raise ReviewError(message.format(file=name))
         return read_frame(name, pl.read_parquet(data))
-    except pl.exceptions.PolarsError as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         message = _("{file} cannot be read as Parquet ({cause}). It may be cut short; export it again.")
         raise ReviewError(message.format(file=name, cause=error)) from error
 

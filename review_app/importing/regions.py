@@ -38,7 +38,8 @@ _CORNER_KEYS = (
     *(("x1", "y1", "x2", "y2"), ("left", "top", "right", "bottom")),
 )
 _PLAIN_SPANS = msgspec.json.Decoder(list[tuple[int, int, str]])
-_MISSHAPEN = (TypeError, ValueError, LookupError, ArithmeticError)
+_FARTHEST = 1e9
+_MISSHAPEN = (msgspec.MsgspecError, TypeError, ValueError, LookupError, ArithmeticError)
 
 
 def region_kind(cells: pl.Series) -> str | None:
@@ -87,7 +88,7 @@ def read_boxes(cell: str) -> list[Mark]:
     try:
         found = [box for entry in _entries(cell) for box in _box(entry)]
     except _MISSHAPEN as error:
-        message = _("“{cell}” is not a list of boxes such as {example}.")
+        message = _("“{cell}” is not a list of boxes such as {example}, or has a misshapen mask.")
         example = '[{"bbox": [10, 20, 30, 40], "label": "cat"}]'
         raise ReviewError(message.format(cell=shortened(cell), example=example)) from error
     return found
@@ -132,7 +133,13 @@ def _span(written: Any) -> Iterator[Quoted]:
     entry = _as_object(written, 2)
     start, end = map(float, entry.get("place") or _fields(entry, _SPAN_KEYS) or ())
     # Offsets into one paragraph of a dialogue or a web page say nothing without that paragraph.
-    if start % 1 or end % 1 or ("start" in entry and "startOffset" in entry) or "channel" in entry:
+    if (
+        start % 1
+        or end % 1
+        or max(start, end) > _FARTHEST
+        or ("start" in entry and "startOffset" in entry)
+        or "channel" in entry
+    ):
         raise ValueError(written)
     words = entry.get("text")
     for label in _labels(entry, "span"):
@@ -157,9 +164,12 @@ def _box(written: Any) -> Iterator[Mark]:
         mask = [[round(float(n), 6) for x, y in entry["points"] for n in (x * across, y * down)]]
     if isinstance(mask, list) and mask and not isinstance(mask[0], list):
         mask = [mask]
+    if isinstance(mask, list):
+        # Tools leave slivers of one or two points, which enclose nothing.
+        mask = [ring for ring in mask if len(ring) > 4]
     outline = msgspec.json.encode(mask).decode() if mask else ""
-    extent = bounding_box(outline) if outline else ()
-    if not all(map(math.isfinite, place := tuple(place or extent))):
+    place = bounding_box(outline) if outline else tuple(place or ())
+    if not place or not all(abs(number) < _FARTHEST for number in place):
         raise ValueError(written)
     for label in _labels(entry, "box"):
         yield Mark(place, label, outline)

@@ -56,12 +56,12 @@ class Roster:
 
     def _numbered(self, part: Part) -> Ints:
         if (part, -1) not in self._columns:
-            names = (_("rater {n}").format(n=len(self._codes) + 1) for _row in range(part.height))
+            names = (f"rater {len(self._codes) + 1}" for _row in range(part.height))
             self._columns[part, -1] = np.array([self.code(name) for name in names], dtype=np.int32)
         return self._columns[part, -1]
 
     def nobody(self) -> int:
-        self.unnamed = [self.code(_("(no name)"))]
+        self.unnamed = [self.code("(no name)")]
         return self.unnamed[0]
 
     def name(self, code: int) -> str:

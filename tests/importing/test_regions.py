@@ -253,3 +253,32 @@ def test_typed_spans_and_boxes():
     ]:
         with pytest.raises(ReviewError, match=scale):
             read_marks(SCALES[scale], cell)
+
+
+def test_spans_follow_their_words_where_a_raters_copy_of_the_text_differs(tmp_path):
+    ratings, padded = spans(prefix="Dear all,\n"), spans(prefix="  Dear all,\r\n")
+    for rater, own in zip(PEOPLE, (ratings, padded, padded), strict=True):
+        write_csv(tmp_path / f"{rater}.csv", [["id", "text", "entities"], *own.of(rater)])
+    assert_holds(read(tmp_path), ratings)
+
+
+@pytest.mark.parametrize(
+    "mask",
+    [
+        {"size": [5, 4], "counts": [6, 30]},
+        {"size": [5, 4], "counts": [6, 3]},
+        {"size": [5, 4], "counts": "6~"},
+        {"size": [10**9, 1], "counts": [10**9]},
+        [[0, 0, 1e9, 0, 5, 5]],
+        [[0, 0, 4, 0, 5]],
+        [[0, 0, "4", 0, 5, 5]],
+    ],
+)
+def test_a_misshapen_mask_is_refused(mask):
+    with pytest.raises(ReviewError, match="misshapen mask"):
+        read_marks(SCALES["box"], json.dumps([{"bbox": [0, 0, 4, 4], "segmentation": mask}]))
+
+
+def test_a_masks_place_is_its_own_extent():
+    cell = [{"bbox": [0, 0, 1, 1], "segmentation": [[2, 2, 3, 3], [1, 1, 3, 1, 3, 4]]}]
+    assert read_marks(SCALES["box"], json.dumps(cell)) == [Mark((1, 1, 2, 3), "box", "[[1,1,3,1,3,4]]")]

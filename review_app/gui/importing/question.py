@@ -16,7 +16,7 @@ from review_app.model.spelling import number
 from review_app.review.mapping_edits import with_settings
 
 _MOST_LABELS = 12
-_MOST_COUNTED = 5000
+_MOST_WORK = 20_000_000
 
 
 def _scale_names(question: Question) -> dict[str, str]:
@@ -33,16 +33,25 @@ def _scale_names(question: Question) -> dict[str, str]:
     }
 
 
+def _uses(question: Question, most: int) -> Counter[str]:
+    values = question.ratings.value
+    return Counter({name: int(np.count_nonzero(values == n)) for n, name in enumerate(question.labels[:most])})
+
+
+def _label_counts(question: Question) -> Counter[str]:
+    """Empty where taking the answers apart would hold up the window."""
+    counts: Counter[str] = Counter()
+    if (notation := question.scale.notation) and len(question.labels) * max(len(question.ratings), 5000) < _MOST_WORK:
+        for answer, count in _uses(question, len(question.labels)).items():
+            for mark in notation.read(answer):
+                counts[mark.label] += count
+    return counts
+
+
 def _labels_text(question: Question) -> str:
     notation, names = question.scale.notation, question.categories or question.labels
-    uses = np.bincount(question.ratings.value, minlength=len(question.labels)).tolist()
-    counts: Counter[str] = Counter()
-    # Taking very many different answers apart would hold up the window.
-    if counted := not notation or len(uses) <= _MOST_COUNTED:
-        for answer, count in zip(question.labels, uses, strict=True):
-            for name in [mark.label for mark in notation.read(answer)] if notation else [answer]:
-                counts[name] += count
-    shown = [shortened(name, 28) + f" ({counts[name]:,})" * counted for name in names[:_MOST_LABELS]]
+    counts = _label_counts(question) if notation else _uses(question, _MOST_LABELS)
+    shown = [shortened(name, 28) + f" ({counts[name]:,})" * bool(counts) for name in names[:_MOST_LABELS]]
     text = (" < " if question.scale.ordered else ", ").join(shown)
     if len(names) > _MOST_LABELS:
         return _("{names} and {n:,} more").format(names=text, n=len(names) - _MOST_LABELS)

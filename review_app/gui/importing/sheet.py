@@ -11,7 +11,7 @@ from review_app.gui.tables import ROOT, Index
 from review_app.gui.tables import Role as Data
 from review_app.gui.widgets import column, entry, named, row, tip
 from review_app.model.grid import Grid
-from review_app.model.i18n import _, shortened
+from review_app.model.i18n import _, pgettext, shortened
 from review_app.model.mapping import Role, TableMapping
 
 ROLE, QUESTION, RATER, OPTION = range(4)
@@ -29,7 +29,7 @@ def role_names() -> dict[Role, str]:
     return {
         Role.ITEM: _("Item id"),
         Role.TEXT: _("Text or picture"),
-        Role.LABEL: _("Ratings"),
+        Role.LABEL: pgettext("role", "Ratings"),
         Role.RATER: _("Rater's name"),
         Role.COUNT: _("Vote count"),
         Role.INFO: _("About the item"),
