@@ -11,6 +11,7 @@ from review_app.importing import limits
 from review_app.importing.keys import Identity
 from review_app.importing.label_lists import Splitter
 from review_app.importing.labels import Places, Spellings
+from review_app.importing.mark_rows import gathered_marks
 from review_app.importing.missing import comparable
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part, coded
@@ -53,9 +54,11 @@ def gather(identity: Identity, table_per_question: bool) -> dict[str, list[Answe
     )
     for part, items in identity.of_part.items():
         transposed = part.mapping.layout == "transposed"
+        has_places = bool(part.mapping.having(Role.PLACE)) and not transposed
         for n, column in enumerate(part.mapping.having(Role.LABEL)):
             row_items = np.broadcast_to(items[n], part.height) if transposed else items
-            if (cells := cells_of(part, column)) is None:
+            cells = gathered_marks(part, column, items) if has_places else cells_of(part, column)
+            if cells is None:
                 continue
             codes, spellings = coded(cells)
             if votes := _listed_votes(part, column, codes, spellings, len(rated)):
@@ -97,12 +100,8 @@ def _listed_votes(
     part: Part, column: int, codes: Ints, cells: list[str], tables: int
 ) -> tuple[Ints, Ints, list[str]] | None:
     """Rows, codes and spellings, where a cell holds all the votes of unnamed raters: a set would not repeat a label."""
-    if (
-        tables > 1
-        or part.raters != {""}
-        or part.mapping.having(Role.RATER, Role.QUESTION)
-        or part.mapping.columns[column].item
-    ):
+    own = part.mapping.columns[column]
+    if tables > 1 or own.rater or own.item or part.mapping.having(Role.RATER, Role.QUESTION):
         return None
     splitter = Splitter(dict.fromkeys(cells, 1))
     lists = [*map(splitter.labels, cells), []]
@@ -114,8 +113,10 @@ def _listed_votes(
 
 def _titled(question: str, part: Part, title: str | None) -> str:
     """The question's name where each table is a question of its own."""
+    if title is None:
+        return question
     several = len({part.mapping.columns[n].question for n in part.mapping.having(Role.LABEL, Role.QUESTION)}) > 1
-    return question if title is None else f"{title} / {question}" if several else title
+    return f"{title} / {question}" if several else title
 
 
 def _questions(part: Part, column: int) -> list[tuple[str, Ints | slice]]:

@@ -1,5 +1,6 @@
 """Tables with a row per rating."""
 
+from review_app.importing.detect_mark_rows import detect_mark_rows
 from review_app.importing.grouped_rows import GroupedRows
 from review_app.importing.guess import Guess
 from review_app.importing.hints import Hint, names_a_variant
@@ -123,6 +124,8 @@ def _likelihood(guess: Guess, rater: Profile, items: GroupedRows) -> tuple[bool,
 
 
 def detect_long(guess: Guess, rater: Profile | None, stated: bool, anonymous: bool = False) -> bool:
+    if rater and detect_mark_rows(guess, rater):
+        return True
     items = _find_key(guess, rater, strict=False) if rater else None
     if rater is None and (found := _unnamed_rater(guess)):
         rater, items = found

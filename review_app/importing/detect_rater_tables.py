@@ -35,7 +35,13 @@ def one_per_rater(start: Guess, tables: list[Table]) -> Guess | None:
     shared = any(origin.filter(p.cells.is_not_null()).n_unique() > 1 for p in guess.having(Role.LABEL))
     if not shared or not _names_items(key, start, len(tables)):
         return None
-    return None if Role.LABEL not in start.given and _columns_are_raters(start, GroupedRows(key), tables) else guess
+    return (
+        None
+        if Role.LABEL not in start.given
+        and not guess.having(Role.PLACE)
+        and _columns_are_raters(start, GroupedRows(key), tables)
+        else guess
+    )
 
 
 def _names_items(key: list[Profile], start: Guess, tables: int) -> bool:

@@ -24,7 +24,7 @@ from review_app.model.scales import Scale
 from review_app.model.spelling import folded, natural_key
 
 T = TypeVar("T")
-_LONGEST_GAP = 40
+_LONGEST_GAP = 10
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,15 @@ def read_marked(
     settings = mapping.of(name)
     columns = [_with_empty_submissions(answers) for answers in columns]
     found = spellings_of(name, columns)
-    short = Counter({cell: n for cell, n in found.counts.items() if len(cell) < _LONGEST_GAP})
+    if any(answers.part.mapping.having(Role.PLACE) for answers in columns[:20]):
+        found = replace(found, blanks=0)
+        message = _(
+            "Each row is one span or box. A rater with no row for an item did not rate it; "
+            "a row with no position says that nothing applies."
+        )
+        notices.append(Notice("row_per_mark", found.counts.total(), message, question=name))
+    longest = max(map(len, mapping.missing), default=0) + _LONGEST_GAP
+    short = Counter({cell: n for cell, n in found.counts.items() if len(cell.strip()) <= longest})
     gaps = gaps_in(replace(found, counts=short), mapping, notices, NOTHING)
     true = spellings_of(name, gold) if gold else replace(found, counts=Counter())
     cells = [cell for cell in found.counts if cell not in gaps]

@@ -167,13 +167,20 @@ def _one_per_rating(record: Record) -> list[Record]:
     for key, entries in lists.items():
         if all(isinstance(entry, dict) for entry in entries) and _is_a_rating(key, entries[0]):
             shared = {field: value for field, value in record.items() if field != key}
-            rows = map(flattened, entries)
+            rows = map(flattened, _by_rater(entries) if is_region(entries[0]) else entries)
             return [shared | {f"{key}.{f}" if f in shared else f: v for f, v in row.items()} for row in rows]
     for key, entries in lists.items():
         parallel = [field for field, values in lists.items() if len(values) == len(entries)]
         if _names_rater(key) and len(parallel) > 1:
             return [record | {field: lists[field][n] for field in parallel} for n in range(len(entries))]
     return [record]
+
+
+def _by_rater(regions: list[Record]) -> list[Record]:
+    """Spans or boxes that each name their rater, as doccano's did before 1.3, as one rating for each rater."""
+    field = next(filter(_names_rater, regions[0]))
+    raters = dict.fromkeys(cell_of(region.get(field)) for region in regions)
+    return [{field: own, "regions": [r for r in regions if cell_of(r.get(field)) == own]} for own in raters]
 
 
 def _is_a_rating(field: str, entry: Record) -> bool:

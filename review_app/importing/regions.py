@@ -15,6 +15,7 @@ from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, shortened
 from review_app.model.marks import Mark
 from review_app.model.masks import bounding_box
+from review_app.model.spelling import folded_name
 
 Quoted = tuple[Mark, str | None]
 """A span, and the words that its export says it covers."""
@@ -37,6 +38,7 @@ _CORNER_KEYS = (
     *(("xmin", "ymin", "xmax", "ymax"), ("x_min", "y_min", "x_max", "y_max")),
     *(("x1", "y1", "x2", "y2"), ("left", "top", "right", "bottom")),
 )
+_CHINESE_FIELDS = {"起始位置": "start", "开始位置": "start", "结束位置": "end", "终止位置": "end", "宽": "w", "高": "h"}
 _PLAIN_SPANS = msgspec.json.Decoder(list[tuple[int, int, str]])
 _FARTHEST = 1e9
 _MISSHAPEN = (msgspec.MsgspecError, TypeError, ValueError, LookupError, ArithmeticError)
@@ -49,6 +51,13 @@ def region_kind(cells: pl.Series) -> str | None:
     if 2 * len(regions := filled.filter(filled.str.contains("(?s)" + _REGION))) <= len(filled):
         return None
     return Counter(_whatever_it_holds(cell)[0] for cell in regions).most_common(1)[0][0]
+
+
+def position_fields(headers: Sequence[str]) -> dict[str, int]:
+    """Which of a table's columns hold the position of a span or a box, by the field that each is."""
+    names = [_CHINESE_FIELDS.get(name := folded_name(header), name).replace(" ", "_") for header in headers]
+    keys = next((keys for keys in _CORNER_KEYS + _SIZE_KEYS + _SPAN_KEYS if set(keys) <= set(names)), ())
+    return {key: names.index(key) for key in keys}
 
 
 def is_region(entry: dict[str, Any]) -> bool:

@@ -112,7 +112,11 @@ def _asked(part: Part) -> set[tuple[str, str]]:
 
 def _rated_again(rows: Rows, keys: pl.Series, codes: Ints) -> _Clash | None:
     nameless = all(part.mapping.layout == "long" and part.raters == {""} for part in rows.parts)
-    if (nameless and not rows.have(Role.RATER)) or (rows.have(Role.TIME) and len(rows.parts) == 1):
+    if (
+        rows.have(Role.PLACE)
+        or (nameless and not rows.have(Role.RATER))
+        or (rows.have(Role.TIME) and len(rows.parts) == 1)
+    ):
         return None
     # Tables that ask other raters or other questions repeat nothing.
     asked = list(map(_asked, rows.parts))

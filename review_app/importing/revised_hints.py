@@ -15,6 +15,8 @@ def revise_hints(profiles: list[Profile]) -> None:
     headed = {p.header.casefold(): p for p in profiles}
     if "yes" in headed and "no" in headed:
         headed["no"].hint = Hint.NONE
+    if {"final_label", "votes", "decided_by"} <= headed.keys():
+        headed["votes"].hint = Hint.DERIVED
     keyed = any(p.hint is Hint.ID for p in profiles)
     for profile in profiles:
         if keyed and profile.header.casefold() in ("question", "问题") and profile.few_values and profile.length <= 20:

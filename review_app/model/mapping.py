@@ -13,6 +13,7 @@ class Role(StrEnum):
     RATER = "rater"
     LABEL = "label"
     COUNT = "count"
+    PLACE = "place"
     QUESTION = "question"
     MODEL = "model"
     GOLD = "gold"

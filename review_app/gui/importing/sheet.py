@@ -35,6 +35,7 @@ def role_names() -> dict[Role, str]:
         Role.INFO: _("About the item"),
         Role.IGNORE: _("Ignore"),
         Role.QUESTION: _("Question's name"),
+        Role.PLACE: _("Span or box position"),
         Role.GOLD: _("Gold label"),
         Role.MODEL: _("A model's labels"),
         Role.REASON: _("Rater's reason"),
