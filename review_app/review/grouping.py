@@ -125,7 +125,7 @@ def periods(items: Items, question: Question, column: str | None) -> Grouping | 
             return None
         latest = np.full(len(items), np.nan)
         np.fmax.at(latest, question.ratings.item, question.ratings.time)
-        return _by_time(_("date"), latest)
+        return _by_time("date", latest)
     cells = items.columns[column]
     dated = cells.drop_nulls().head(50).str.contains(_DATE).all() and cells.n_unique() > _MOST_PERIODS
     if dated and (times := read_times(cells, None)) is not None:
