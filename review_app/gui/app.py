@@ -18,6 +18,12 @@ from review_app.model.crash_log import log_aborts
 from review_app.model.i18n import asked_language
 
 
+def _preload() -> None:
+    # In the opener's order, so that a file opened meanwhile waits its turn instead of entering a half-loaded library.
+    for module in "review_app.review.draft", "review_app.gui.workspace":
+        importlib.import_module(module)
+
+
 def run(sources: list[Path], keywords: dict[str, Any]) -> None:
     app = Application()
     preferences = Preferences.load()
@@ -35,7 +41,6 @@ def run(sources: list[Path], keywords: dict[str, Any]) -> None:
     elif sources:
         window.opener.open(sources)
     else:
-        preload = threading.Thread(target=importlib.import_module, args=["review_app.gui.workspace"])
-        QTimer.singleShot(100, preload.start)
+        QTimer.singleShot(100, threading.Thread(target=_preload).start)
     app.exec()
     tasks.stop_all()
