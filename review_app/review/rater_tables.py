@@ -15,6 +15,7 @@ from review_app.review.rater_profiles import RaterProfile, confusion_matrices
 from review_app.review.standing import Standing
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.raters import Rate, RaterFigures
+from review_app.stats.spots import worded
 from review_app.stats.unfolded import unfolded
 
 
@@ -40,7 +41,9 @@ def differing_ratings(standing: Standing, raters: Sequence[str] | None = None) -
 
 def confusion_text(figures: RaterFigures) -> str:
     pattern = _("{said} instead of {other} ({n:,})")
-    return clauses(pattern.format(said=c.said, other=c.instead_of, n=c.count) for c in figures.confusions)
+    return clauses(
+        pattern.format(said=worded(c.said), other=worded(c.instead_of), n=c.count) for c in figures.confusions
+    )
 
 
 def _rate(prefix: str, rate: Rate) -> dict[str, float | None]:

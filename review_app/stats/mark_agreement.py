@@ -62,9 +62,9 @@ def pairwise_f1(votes: Votes, rule: str) -> Coefficient:
     rules = {
         "exact": _("Spans match if their start, end and label are the same."),
         "overlap": _("Spans match, one to one, if they have the same label and share a character."),
-        "iou": _("Boxes match, one to one, if their IoU is at least {least:g}."),
+        "iou": _("“Any label” asks only whether both found the object, at an IoU of {least:g}."),
         "iou_and_label": _(
-            "Boxes agree if they match, one to one, at an IoU of at least {least:g} and have one label."
+            "Boxes agree if they match, one to one, at an IoU of at least {least:g} and have the same label."
         ),
     }
     blank = Coefficient("pairwise_f1", rule, note=rules[rule].format(least=votes.marking.least_iou))

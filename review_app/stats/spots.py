@@ -4,6 +4,7 @@ At a spot every rater cast a plain vote: a label, a label with other boundaries,
 deviation and confusions are those of a nominal scale.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -159,12 +160,19 @@ def _votes(marking: Marking, spot: Ints, label: Ints, raters: Ints) -> tuple[Int
 
 
 def not_marked() -> str:
-    return _("(not marked)")
+    """These names are keys in the JSON, so they are the same in every language. `worded` is for showing them."""
+    return "(not marked)"
 
 
 def other_boundary(label: str, rank: int = 1) -> str:
-    pattern = _("{label} (other boundary)") if rank == 1 else _("{label} (other boundary {n})")
-    return pattern.format(label=label, n=rank)
+    return f"{label} (other boundary)" if rank == 1 else f"{label} (other boundary {rank})"
+
+
+def worded(name: str) -> str:
+    if found := re.fullmatch(r"(?P<label>.*) \(other boundary(?: (?P<n>\d+))?\)", name):
+        pattern = _("{label} (other boundary {n})") if found["n"] else _("{label} (other boundary)")
+        return pattern.format(**found.groupdict())
+    return _("(not marked)") if name == not_marked() else name
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from review_app.gui import theme
 from review_app.gui.charts.chart import Chart, Mark
 from review_app.model.arrays import Floats
+from review_app.stats.spots import worded
 
 MOST_NAMES = 12
 _NAMED_COLUMNS = 6
@@ -28,7 +29,7 @@ class HeatMap(Chart):
         on_click: Callable[[int, int], object],
     ) -> None:
         """Rows and columns have the same names. Shades go from 0 to 1; NaN is an empty cell."""
-        size = len(names)
+        size, names = len(names), list(map(worded, names))
         # Many long names do not fit across, so the rows are lettered and the columns take the letters.
         lettered = size > _NAMED_COLUMNS and max(map(len, names)) > 3
         self._columns = [chr(ord("A") + n) for n in range(size)] if lettered else names

@@ -68,6 +68,7 @@ class HeadlineCard(Card):
             analysis.headline_reason,
             analysis.standing.progress().unsettled,
         )
+        conflicts = analysis.conflicts
         changed = _("These figures are of a changed view, not of all ratings: {changes}.").format(
             changes=clauses(changes(analysis.standing))
         )
@@ -90,6 +91,8 @@ class HeadlineCard(Card):
                 if waiting
                 else _("No open conflicts")
             )
+            if waiting > conflicts:
+                text = ngettext("Review {n:,} item", "Review {n:,} items", waiting)
             self.review.setText(literal(text.format(n=waiting)))
             self.review.setEnabled(bool(waiting))
 

@@ -18,6 +18,7 @@ from review_app.review import focus
 from review_app.review.analysis import Analysis
 from review_app.review.wording import items_text
 from review_app.stats.label_pairs import LabelPair
+from review_app.stats.spots import worded
 from review_app.stats.votes import Votes
 
 _MOST_COLUMNS = 11
@@ -187,7 +188,7 @@ class ConfusionCard(Card):
             lambda r, c: self._open(names[r], names[c]),
         )
         fields = [
-            Field(_("Most confused"), lambda p: f"{p.first} ↔ {p.second}"),
+            Field(_("Most confused"), lambda p: f"{worded(p.first)} ↔ {worded(p.second)}"),
             Field(
                 _("Marks") if marks else _("Items"),
                 lambda p: f"{p.items:,}",

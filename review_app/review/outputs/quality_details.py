@@ -20,6 +20,7 @@ from review_app.review.rater_tables import item_texts
 from review_app.review.standing import Standing
 from review_app.review.wording import bridge_text, coverage_text, figure_names
 from review_app.stats.conventions import band
+from review_app.stats.spots import worded
 
 _MOST_ROWS = 30
 _MOST_IN_MATRIX = 8
@@ -138,12 +139,17 @@ def _confusions(analysis: Analysis) -> Iterator[Block]:
         else (_("Labels given to the same item"), _("Items"))
     )
     rows: list[list[Cell]] = [
-        [f"{pair.first} ↔ {pair.second}", blocks.count(pair.items), blocks.share(pair.share, 1), Bar(pair.share)]
+        [
+            f"{worded(pair.first)} ↔ {worded(pair.second)}",
+            blocks.count(pair.items),
+            blocks.share(pair.share, 1),
+            Bar(pair.share),
+        ]
         for pair in pairs
     ]
     yield Table([*titles, _("Share of disagreement"), ""], rows, (38, 10, 24, 28))
     codes = largest(plain.label_ratings, _MOST_IN_MATRIX)
-    names = [shortened(plain.labels[code], 24) for code in codes]
+    names = [shortened(worded(plain.labels[code]), 24) for code in codes]
     cells = [
         [Shade(blocks.NOTHING, 0) if np.isnan(share) else Shade(f"{share:.0%}", share) for share in row]
         for row in analysis.label_pairs.matrix(codes).tolist()
