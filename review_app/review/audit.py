@@ -164,7 +164,7 @@ class AuditResult:
 def error_text(rate: sampling.Rate) -> str:
     counts = _("{errors:,} wrong of {sampled:,} checked, out of {population:,}").format(**vars(rate))
     if rate.estimate is None:
-        return f"{counts}. {rate.reason}"
+        return _("{figure}. {reason}").format(figure=counts, reason=rate.reason)
     interval = _(" ({:.1%} to {:.1%})").format(*rate.interval) if rate.interval else ""
     return f"{rate.estimate:.1%}{interval}; {counts}"
 

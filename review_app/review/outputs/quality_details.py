@@ -101,7 +101,7 @@ def _agreement(analysis: Analysis) -> Iterator[Block]:
     for part in [analysis] if analysis.headline else analysis.versions:
         if part is not analysis:
             yield Heading(_("Guideline {name}").format(name=part.name), 3)
-        grade = f", {name}" if (name := band(part.pooled)) else ""
+        grade = _(", {grade}").format(grade=name) if (name := band(part.pooled)) else ""
         yield Text(
             _("The headline is {figure}{grade}. {reason}").format(
                 figure=part.pooled, grade=grade, reason=part.headline_reason

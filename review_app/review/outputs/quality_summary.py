@@ -43,7 +43,11 @@ class Outcome:
 def _gate(analysis: Analysis) -> Iterator[Block]:
     if gate := analysis.gate:
         title = _("Agreement gate: {verdict}").format(verdict=gate.title)
-        yield Verdict(title, f"{analysis.headline}. {gate.explanation}", _TONES.get(gate.verdict, "warn"))
+        yield Verdict(
+            title,
+            _("{figure}. {reason}").format(figure=analysis.headline, reason=gate.explanation),
+            _TONES.get(gate.verdict, "warn"),
+        )
     elif analysis.headline:
         yield Verdict(_("Agreement cannot be measured"), analysis.headline.undefined or "", "plain")
     else:
@@ -74,7 +78,7 @@ def _audit(analysis: Analysis) -> Iterator[Block]:
     yield Heading(_("Are the final labels right?"), 3)
     if result := audit_result(analysis.standing):
         text = _("Error rate, with its {confidence:.0%} interval: {rate}.")
-        rate = text.format(confidence=result.confidence, rate=error_text(result.overall).rstrip("."))
+        rate = text.format(confidence=result.confidence, rate=error_text(result.overall).rstrip(".。"))
         yield Verdict(_("Audit"), f"{result.conclusion}\n{rate}", _TONES.get(result.verdict, "warn"))
     else:
         yield Text(_("No audit was made. Agreement shows that raters are consistent, not that they are right."))
@@ -87,7 +91,10 @@ def summary(outcome: Outcome, resolved: bool) -> Iterator[Block]:
     yield from _gate(analysis)
     yield _tiles(outcome)
     scale = _("Agreement is measured on the first ratings, so settling conflicts does not raise it.")
-    yield Text(f"{counts_text(analysis)}. {scale} {range_text(analysis.pooled)}", "note")
+    yield Text(
+        _("{figure}. {reason}").format(figure=counts_text(analysis), reason=f"{scale} {range_text(analysis.pooled)}"),
+        "note",
+    )
     yield Heading(_("What was settled how, and what is open"), 3)
     waiting = ("open", "discussing", "stale", "unrated")
     rows: list[list[Cell]] = [

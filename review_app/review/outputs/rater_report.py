@@ -96,7 +96,8 @@ def _measures(analyses: Sequence[Analysis]) -> list[tuple[str, str, str]]:
 
 
 def _basis(analysis: Analysis) -> str:
-    text = f"{counts_text(analysis)}. {analysis.headline or analysis.headline_reason.rstrip('.')}."
+    figure = _("{figure}.").format(figure=analysis.headline) if analysis.headline else analysis.headline_reason
+    text = _("{figure}. {reason}").format(figure=counts_text(analysis), reason=figure)
     changed = changes(analysis.standing)
     return text + (" " + _("Figures are after these changes: {changes}.").format(changes=clauses(changed))) * bool(
         changed
