@@ -1,28 +1,17 @@
-"""The command line's language: `--language`, else the variable, else the system's."""
+"""`--language`, and the help in that language."""
 
 import gettext
 import inspect
-import locale
 import os
-import sys
 
 import click
 
 from review_app.model import i18n
+from review_app.model.errors import ReviewError
+from review_app.model.i18n import _
 from review_app.model.resources import resource
 
 _OPTION = "--language"
-
-
-def _system_languages() -> list[str]:
-    variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    if names := next(filter(None, variables), ""):
-        return names.split(":")
-    if sys.platform == "win32":
-        import ctypes
-
-        return [locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")]
-    return []
 
 
 def offer_language(group: click.Group) -> None:
@@ -39,11 +28,13 @@ def take_language(group: click.Group, args: list[str]) -> list[str]:
         elif word.partition("=")[0] == _OPTION:
             name = word.partition("=")[2] or next(words, "")
             if i18n.first_known([name])[:2] != name[:2].lower():
-                raise click.BadParameter(" | ".join(code[:2] for code in i18n.LANGUAGES), param_hint=_OPTION)
+                raise ReviewError(
+                    _("--language is one of: {names}.").format(names=" | ".join(c[:2] for c in i18n.LANGUAGES))
+                )
             os.environ[i18n.LANGUAGE_VARIABLE] = name
+            i18n.use_language(name)
         else:
             rest.append(word)
-    i18n.use_language(i18n.asked_language() or i18n.first_known(_system_languages()))
     if i18n.language() != "en":
         _translate_help(group)
     return rest

@@ -1,8 +1,10 @@
 """The one gettext catalogue for the window, messages and reports."""
 
 import gettext
+import locale
 import os
 import re
+import sys
 from collections.abc import Iterable
 
 from review_app.model.resources import resource
@@ -17,6 +19,17 @@ def first_known(names: Iterable[str]) -> str:
     """Of locales in order of preference, such as `zh-Hans-CN` or `en_GB.UTF-8`, the first that we speak."""
     known = {code[:2]: code for code in LANGUAGES}
     return next((known[stem] for name in names if (stem := re.split("[-_.]", name.lower())[0]) in known), "en")
+
+
+def system_language() -> str:
+    """Without Qt, which knows it better for the window."""
+    variables = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    names = next(filter(None, variables), "")
+    if sys.platform == "win32" and not names:
+        import ctypes
+
+        names = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return first_known(names.split(":"))
 
 
 def asked_language() -> str:
