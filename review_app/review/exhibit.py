@@ -2,14 +2,15 @@
 
 import ast
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import msgspec
+import polars as pl
 
-from review_app.review.picture_files import names_picture
+from review_app.importing.contents import are_pictures
+from review_app.model.dataset import Items
 
 _RESPONSE = (
     "(?:response|answer|completion|output|reply|generation|summary|translation|candidate|conversation"
@@ -43,24 +44,34 @@ class Exhibit:
     others: dict[str, str] = field(default_factory=dict)
 
 
-def exhibit(key: str, texts: Mapping[str, str], others: Mapping[str, str]) -> Exhibit:
-    cells, found = {**texts, **others}, Exhibit()
+def _is_picture(column: pl.Series, item: int) -> bool:
+    """Not a sentence that happens to end in a file's name, or in a link."""
+    return (
+        are_pictures(column.slice(item, 1))
+        and not re.search(r"\n|\s\S+://", column[item].strip())
+        and are_pictures(column)
+    )
+
+
+def exhibit(items: Items, item: int) -> Exhibit:
+    names, found = dict.fromkeys([*items.text_columns, *items.columns]), Exhibit()
+    cells = {name: cell for name in names if (cell := items.columns[name][item]) is not None}
     rivals = [name for name in cells if _RESPONSE_NAME.search(name.casefold())]
     for name, cell in cells.items():
         entries = _entries(cell)
         turns = _turns(entries)
-        if names_picture(cell):
+        if _is_picture(items.columns[name], item):
             found.pictures[name] = cell
         elif name in rivals and len(rivals) > 1:
             found.responses[name] = turns or cell
         elif len(entries) > 1 and _RESPONSES_NAME.search(name.casefold()) and all(said := list(map(_said, entries))):
             found.responses |= {f"{name} {n}": text for n, text in enumerate(said, 1)}
-        elif turns or name in texts:
+        elif turns or name in items.text_columns:
             found.texts[name] = turns or cell
         else:
             found.others[name] = cell
-    if not found.pictures and names_picture(key):
-        found.pictures[""] = key
+    if not found.pictures and _is_picture(items.keys, item):
+        found.pictures[""] = items.keys[item]
     _lift_shared_turns(found)
     return found
 

@@ -9,20 +9,11 @@ from urllib.parse import unquote
 
 import polars as pl
 
-_PICTURE = re.compile(r"[^\n]{1,2000}\.(jpe?g|jfif|png|gif|bmp|webp|tiff?|svg|heic|avif)(\?\S*)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://|/data/(upload|local-files)/", re.IGNORECASE)
 _ON_THIS_MACHINE = re.compile(r"[A-Za-z]:/" if os.name == "nt" else r"/(?!/|(net|afs|Network|proc)/)")
 """Under those folders, a name leads to another machine."""
 _UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-")
-_MOST_SPACES = 8
 EMBEDDED = "data:image/"
-
-
-def names_picture(cell: str) -> bool:
-    """Not a sentence that happens to end in a file's name."""
-    text = cell.strip()
-    is_path = bool(_PICTURE.fullmatch(text)) and (text.count(" ") < _MOST_SPACES or "/" in text or "\\" in text)
-    return is_path or text.startswith(EMBEDDED)
 
 
 def written_path(cell: str) -> str:

@@ -1,10 +1,17 @@
 import json
 
+import numpy as np
 import polars as pl
 import pytest
 
+from review_app.model.dataset import Items
 from review_app.review.exhibit import Turn, exhibit, gist
-from review_app.review.picture_files import find_picture, names_picture
+from review_app.review.picture_files import find_picture
+
+
+def shown_as(texts, others):
+    columns = {name: pl.Series([cell]) for name, cell in (texts | others).items()}
+    return exhibit(Items(np.arange(1), pl.Series(["1"]), columns, tuple(texts)), 0)
 
 
 @pytest.mark.parametrize(
@@ -20,7 +27,7 @@ from review_app.review.picture_files import find_picture, names_picture
     ],
 )
 def test_responses_are_told_by_their_columns_names(names):
-    shown = exhibit("1", {"prompt": "Why?"}, dict.fromkeys(names, "Because.") | {"model_a": "big", "model_b": "small"})
+    shown = shown_as({"prompt": "Why?"}, dict.fromkeys(names, "Because.") | {"model_a": "big", "model_b": "small"})
     assert (tuple(shown.responses), list(shown.texts), list(shown.others)) == (
         names,
         ["prompt"],
@@ -30,12 +37,12 @@ def test_responses_are_told_by_their_columns_names(names):
 
 def test_one_response_or_two_sentences_are_not_rivals():
     texts = {"sentence1": "a", "sentence2": "b", "response_1": "c"}
-    shown = exhibit("1", texts, {"response_time": "3", "answer_id": "4"})
+    shown = shown_as(texts, {"response_time": "3", "answer_id": "4"})
     assert (shown.texts, shown.responses) == (texts, {})
 
 
 def test_a_list_of_responses_is_taken_apart():
-    shown = exhibit("1", {}, {"responses": '["yes", {"text": "no"}]', "tags": '["a", "b"]'})
+    shown = shown_as({}, {"responses": '["yes", {"text": "no"}]', "tags": '["a", "b"]'})
     assert (shown.responses, list(shown.others)) == ({"responses 1": "yes", "responses 2": "no"}, ["tags"])
 
 
@@ -52,26 +59,31 @@ def test_a_list_of_responses_is_taken_apart():
 @pytest.mark.parametrize("written", [json.dumps, repr])
 def test_messages_become_turns(message, written):
     cell = written([{"role": "system", "content": "Be brief."}, message])
-    assert exhibit("1", {}, {"x": cell}).texts == {"x": [Turn("system", "Be brief."), Turn("user", "a\nb")]}
+    assert shown_as({}, {"x": cell}).texts == {"x": [Turn("system", "Be brief."), Turn("user", "a\nb")]}
     assert gist(cell) == "a\nb"
 
 
 @pytest.mark.parametrize("cell", ["[sic] he said", "[1, 2]", '[{"a": 1}]', "[]", "[" * 100_000])
 def test_other_brackets_stay_text(cell):
-    assert exhibit("1", {"x": cell}, {}).texts == {"x": cell}
+    assert shown_as({"x": cell}, {}).texts == {"x": cell}
 
 
 def test_conversations_that_begin_alike_share_their_prompt():
     asked = {"role": "user", "content": "Why?"}
     cells = {name: json.dumps([asked, {"role": "assistant", "content": name}]) for name in ("chosen", "rejected")}
-    shown = exhibit("1", cells, {})
+    shown = shown_as(cells, {})
     assert list(shown.texts.values()) == [[Turn("user", "Why?")]]
     assert shown.responses == {name: [Turn("assistant", name)] for name in cells}
 
 
 def test_a_sentence_about_a_file_is_no_picture():
-    assert names_picture("My photos/第 1 张.JPG")
-    assert not names_picture("I could not open the file that you sent me, the one called cat.jpg")
+    columns = {
+        "text": ["请看附件cat.jpg", "好的", "收到"],
+        "post": ["look https://pictures.invalid/a.jpg"] * 3,
+        "photo": ["My photos/第 1 张.JPG"] * 3,
+    }
+    items = Items(np.arange(3), pl.Series([*"abc"]), pl.DataFrame(columns).to_dict(), ("text", "post"))
+    assert (list(exhibit(items, 0).pictures), list(exhibit(items, 0).texts)) == (["photo"], ["text", "post"])
 
 
 def found(folder, files, cell, others=()):

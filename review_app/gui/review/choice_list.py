@@ -82,7 +82,7 @@ class _Painter(QStyledItemDelegate):
         name = "✓ " * (choice.is_final and not self.has_boxes) + (choice.label or _("(no label)"))
         if choice.is_new:
             write(_("Add the new label “{label}”").format(label=choice.label), left, width - left, theme.ACCENT)
-        elif not self.shows_votes:
+        elif choice.share is None or not self.shows_votes:
             write(name, left, width - left, theme.INK, bold=True)
         else:
             room = min(self.name_width, width * 9 // 20)

@@ -21,7 +21,8 @@ class Choice:
     key: str
     colour: QColor
     votes: int = 0
-    share: float = 0
+    share: float | None = 0
+    """None for what was never put to the vote."""
     voters: str = ""
     is_final: bool = False
     is_new: bool = False

@@ -1,10 +1,10 @@
 """Draws the raters' boxes and masks over a picture. A label has its colour; a version has its dashes and its name."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from review_app.gui import theme
@@ -15,7 +15,9 @@ from review_app.review.mark_draft import Place
 _DASHES = (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _MASK_SIDE = 700
 _MOST_IN_DETAIL = 30
-_EDGES = ("", "white", "black")
+_MASK_EDGES = ("", "white", "black")
+"""A mask's edge cannot be dashed."""
+_SAMPLE = 20
 
 
 def area_of(mark: Mark) -> QRectF:
@@ -63,17 +65,18 @@ class Overlay:
             self._versions(current, names)
 
     def _versions(self, place: Place, names: Sequence[str]) -> None:
-        marks = list(place.versions)
+        marks, lines = list(place.versions), []
         for mark in marks[len(names) :]:
             self._outline(mark, 1, Qt.PenStyle.SolidLine)
-        # A mask's edge cannot be dashed, so the second and third are white and black.
-        edges = [
-            QColor(_EDGES[n]) if n and m.mask else self._colour(m.label) for n, m in enumerate(marks[: len(names)])
-        ]
-        for mark, edge, dashes in zip(marks, edges, _DASHES, strict=False):
-            self._mask(mark, edge, 0) if mark.mask else self._outline(mark, 2, dashes)
-        for n, (mark, edge, name) in enumerate(zip(marks, edges, names, strict=False)):
-            self._caption(mark, name, n + 1, edge)
+        for mark, name, dashes, edge in zip(marks, names, _DASHES, _MASK_EDGES, strict=False):
+            if mark.mask:
+                pen = QPen(QColor(edge) if edge else self._colour(mark.label), 2)
+                self._mask(mark, pen.color(), 0)
+            else:
+                pen = QPen(self._colour(mark.label), 2, dashes)
+                self._outline(mark, 2, dashes)
+            lines.append((shortened(name, 24), pen))
+        self._key(marks, lines)
 
     def _outcome(self, place: Place, named: bool, strong: bool) -> None:
         if place.kept and place.kept.mask:
@@ -82,7 +85,7 @@ class Overlay:
             self._outline(place.kept, 3 if strong else 2, Qt.PenStyle.SolidLine, fill=60 if strong else 0)
         if named:
             sign = "?" if place.waits else "✓" if place.kept else "✕"
-            self._caption(place.shown, f"{sign} {place.shown.label}", 0, self._colour(place.shown.label), strong)
+            self._caption(place.shown, f"{sign} {place.shown.label}", strong)
 
     def _outline(self, mark: Mark, width: int, style: Qt.PenStyle, fill: int = 0) -> None:
         painter, area, colour = self._painter, self._to_screen.mapRect(area_of(mark)), self._colour(mark.label)
@@ -97,22 +100,39 @@ class Overlay:
         image.setColorTable([0, colour.rgb() & 0xFFFFFF | fill << 24, colour.rgb()])
         self._painter.drawImage(self._to_screen.mapRect(area), image)
 
-    def _caption(self, mark: Mark, text: str, row: int, colour: QColor, strong: bool = False) -> None:
-        """Row 0 is above the box, and each of the others has a corner."""
-        painter, area, text = self._painter, self._to_screen.mapRect(area_of(mark)), shortened(text, 30)
-        if not area.intersects(self._bounds):
+    def _size(self, text: str, sample: int) -> QSizeF:
+        metrics = self._painter.fontMetrics()
+        return QSizeF(metrics.horizontalAdvance(text) + sample + 10, metrics.height())
+
+    def _inside(self, area: QRectF) -> QRectF:
+        room = self._bounds.size() - area.size()
+        corner = QPointF(max(min(area.left(), room.width()), 0), max(min(area.top(), room.height()), 0))
+        return QRectF(corner, area.size())
+
+    def _caption(self, mark: Mark, text: str, strong: bool) -> None:
+        """Above the box."""
+        area, text = self._to_screen.mapRect(area_of(mark)), shortened(text, 30)
+        if area.intersects(self._bounds):
+            size = self._size(text, 0)
+            tag = self._inside(QRectF(area.topLeft() - QPointF(0, size.height() + 1), size))
+            self._painter.fillRect(tag, QColor(theme.INK if strong else theme.PAPER))
+            self._painter.setPen(QColor(theme.PAPER if strong else theme.INK))
+            self._painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _key(self, marks: Sequence[Mark], lines: Sequence[tuple[str, QPen]]) -> None:
+        """Beside the boxes: whose each kind of line is."""
+        painter, area = self._painter, self._to_screen.mapRect(reduce(QRectF.united, map(area_of, marks)))
+        if not lines or not area.intersects(self._bounds):
             return
-        width, height = painter.fontMetrics().horizontalAdvance(text) + 18, painter.fontMetrics().height()
-        left, top = (
-            (area.left(), area.top() - height - 1),
-            (area.left(), area.bottom() + 1),
-            (area.right() + 1, area.bottom() - height),
-            (area.right() + 1, area.top()),
-        )[row]
-        left, top = max(min(left, self._bounds.width() - width), 0), max(min(top, self._bounds.height() - height), 0)
-        painter.fillRect(tag := QRectF(left, top, width, height), QColor(theme.INK if strong else theme.PAPER))
-        painter.fillRect(swatch := QRectF(left + 3, top + height / 2 - 4, 8, 8), colour)
-        painter.setPen(QColor(theme.FAINT))
-        painter.drawRect(swatch)
-        painter.setPen(QColor(theme.PAPER if strong else theme.INK))
-        painter.drawText(tag.adjusted(12, 0, 0, 0), Qt.AlignmentFlag.AlignCenter, text)
+        line = reduce(QSizeF.expandedTo, (self._size(name, _SAMPLE + 4) for name, _pen in lines))
+        fits_right = area.right() + line.width() + 6 < self._bounds.right()
+        left = area.right() + 6 if fits_right else area.left() - line.width() - 6
+        tag = self._inside(QRectF(left, area.top(), line.width(), line.height() * len(lines)))
+        painter.fillRect(tag, QColor(theme.PAPER))
+        for n, (name, pen) in enumerate(lines):
+            strip = QRectF(tag.topLeft() + QPointF(4, n * line.height()), line)
+            for each in (QPen(QColor(theme.EDGE), 4), pen):
+                painter.setPen(each)
+                painter.drawLine(QLineF(strip.left(), strip.center().y(), strip.left() + _SAMPLE, strip.center().y()))
+            painter.setPen(QColor(theme.INK))
+            painter.drawText(strip.adjusted(_SAMPLE + 6, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)

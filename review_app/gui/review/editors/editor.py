@@ -77,10 +77,7 @@ class Editor(QObject):
         raise NotImplementedError
 
     def exhibit(self, item: int) -> Exhibit:
-        items = self.case.standing.dataset.items
-        cells = {name: cell for name, column in items.columns.items() if (cell := column[item]) is not None}
-        texts = {name: cells.pop(name) for name in items.text_columns if name in cells}
-        return exhibit(items.keys[item], texts, cells)
+        return exhibit(self.case.standing.dataset.items, item)
 
     def blank_canvas(self) -> QRectF:
         """What stands in for a picture that is missing."""

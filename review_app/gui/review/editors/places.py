@@ -148,7 +148,7 @@ class PlaceEditor(Composer):
             assert place is not None
             given, colour = [votes[k] for k in place.versions.get(mark, ())], self.case.style.colour(mark.label)
             choice = voted_for(mark.label, VERSION_KEYS[n : n + 1], colour, given, votes, mark == place.kept)
-            choices.append(replace(choice, label=self.describe(mark)))
+            choices.append(replace(choice, label=self.describe(mark), share=choice.share if given else None))
         most = max((len(each.versions) for each in self.draft.places), default=0)
         self.version_list.show_choices(choices, min(most + 1, self.rows), bool(votes))
         self.version_list.reveal_final()

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from review_app.gui.review.pictures.canvas import ZOOM_STEP, Canvas
@@ -17,12 +17,12 @@ from review_app.model.i18n import _
 class _Frame(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.canvas, self.caption = Canvas(), ElidedLabel("muted")
+        self.canvas, self.caption = Canvas(), ElidedLabel("heading")
         self.problem, self.choose = label(wrap=True), button(_("Choose the folder…"))
         notice = row(self.problem, self.choose, margin=6)
         notice.setStretch(0, 1)
         self._notice = holding(notice, "banner")
-        layout = column(self._notice, self.canvas, self.caption, spacing=3)
+        layout = column(self.caption, self._notice, self.canvas, spacing=3)
         layout.setStretchFactor(self.canvas, 1)
         self.setLayout(layout)
 
@@ -36,8 +36,6 @@ class _Frame(QWidget):
 
 
 class Gallery(QWidget):
-    shown = Signal()
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._loader = session, Loader(self)
@@ -50,12 +48,13 @@ class Gallery(QWidget):
             named(button(text, act, "link", hint), hint)
             for text, act, hint in (
                 (_("Zoom in (+)"), lambda: self.zoom(1), _("Zoom in. The wheel zooms too, and dragging moves")),
-                (_("out (−)"), lambda: self.zoom(-1), _("Zoom out")),
+                (_("Zoom out (−)"), lambda: self.zoom(-1), _("Zoom out")),
                 (_("Folder…"), self.choose_folder, _("Choose the folder that holds the pictures")),
             )
         ]
         for tool in tools:
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._zooms = tools[:2]
         footer = row(self._origin, *tools, spacing=12)
         footer.setStretch(0, 1)
         layout = column(self._row, footer, spacing=2)
@@ -131,6 +130,9 @@ class Gallery(QWidget):
             frame.show_picture(name if len(self._cells) > 1 else "", picture, self._blank)
             # A folder's name is often the label.
             origins += [(picture.origin, picture.size)] * bool(picture.origin and not self._blind)
-        self._origin.say("; ".join(f"{Path(path).name}, {size.width()} × {size.height()}" for path, size in origins))
+        names = "; ".join(f"{Path(path).name}, {size.width()} × {size.height()}" for path, size in origins)
+        is_reading = any(wanted not in known for wanted in self._wanted(self._cells))
+        self._origin.say(_("Reading the picture…") if is_reading else names)
         self._origin.setToolTip(tip("\n".join(path for path, _size in origins)))
-        self.shown.emit()
+        for tool in self._zooms:
+            tool.setEnabled(any(not canvas.sceneRect().isEmpty() for canvas in self.canvases))
