@@ -33,12 +33,14 @@ def complain(message: str) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    start = time.monotonic()
+    start, shown = time.monotonic(), ""
 
     def show(activity: str, fraction: float | None) -> None:
-        if _is_watched() and time.monotonic() - start > _QUIET_SECONDS:
+        nonlocal shown
+        line = printable(activity) + ("…" if fraction is None else f" {fraction:.0%}")
+        if line != shown and _is_watched() and time.monotonic() - start > _QUIET_SECONDS:
             clear_progress()
-            click.echo(printable(activity) + ("…" if fraction is None else f" {fraction:.0%}"), err=True, nl=False)
+            click.echo(shown := line, err=True, nl=False)
 
     with progress.listening(show):
         yield

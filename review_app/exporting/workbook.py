@@ -82,7 +82,7 @@ def _in_batches(table: pl.DataFrame, stops: list[Cancelled]) -> Any:
             except Cancelled as stop:
                 # It would come out of the writer as some other error.
                 stops.append(stop)
-                return
+                raise
             yield from table.slice(start, step).to_arrow().to_batches()
 
     return pa.RecordBatchReader.from_batches(table.head(0).to_arrow().schema, batches())
@@ -151,10 +151,10 @@ def write_workbook(sheets: Sequence[Sheet], target: Path) -> None:
     try:
         book.save()
     except BaseException as error:
+        if stops or "KeyboardInterrupt" in str(error):
+            raise (stops[0] if stops else KeyboardInterrupt()) from None
         # The library keeps rows in temporary files, and panics if it cannot. A panic is no `Exception`.
         if cause := re.search(r'Os \{.*message: "(.*)"', str(error)):
             raise OSError(_("there is no room for temporary files ({cause})").format(cause=cause[1])) from error
         raise
-    if stops:
-        raise stops[0]
     target.write_bytes(buffer.getbuffer())

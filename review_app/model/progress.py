@@ -1,6 +1,6 @@
 """Long work says how far it is, and learns in the same call whether it was cancelled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,6 +16,14 @@ def report(activity: str, fraction: float | None = None) -> None:
     """Call only where stopping is safe: the listener may raise `Cancelled`."""
     if listener := _listener.get():
         listener(activity, fraction)
+
+
+def counting(activity: str, things: Collection[T]) -> Iterator[T]:
+    """For a long loop over small things."""
+    for n, thing in enumerate(things):
+        if n % 2000 == 0:
+            report(activity, n / len(things))
+        yield thing
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:

@@ -194,3 +194,10 @@ def test_a_limit_is_met_within_a_cap_on_memory_and_time(tmp_path, name):
     (tmp_path / name).write_bytes(make())
     assert cause in refusal(tmp_path / name)
     (tmp_path / name).unlink()
+
+
+@needs_caps
+def test_free_text_as_the_label(tmp_path):
+    number = pl.int_range(500_000, eager=True).cast(pl.String)
+    pl.DataFrame({"id": number, "a": "Remark number " + number, "b": "Comment " + number}).write_csv(tmp_path / "a.csv")
+    assert "free text" in refusal(tmp_path / "a.csv", "--rater", "a", "--rater", "b")
