@@ -22,6 +22,8 @@ from review_app.stats.markings import Marking, marking_of
 from review_app.stats.markings import averaged as averaged
 from review_app.stats.tallies import Tallies
 
+NOT_MARKED = "(not marked)"
+"""This and `other_boundary` are keys in the JSON, so they are never translated. `worded` is for showing them."""
 _REPORT_EVERY = 20_000
 
 
@@ -156,12 +158,7 @@ def _votes(marking: Marking, spot: Ints, label: Ints, raters: Ints) -> tuple[Int
     vote = label.copy()
     vote[rank > 0] = len(categories) + 1 + codes
     names = [other_boundary(categories[key % len(categories)], key // len(categories)) for key in further.tolist()]
-    return vote, (*categories, not_marked(), *names)
-
-
-def not_marked() -> str:
-    """These names are keys in the JSON, so they are the same in every language. `worded` is for showing them."""
-    return "(not marked)"
+    return vote, (*categories, NOT_MARKED, *names)
 
 
 def other_boundary(label: str, rank: int = 1) -> str:
@@ -172,7 +169,7 @@ def worded(name: str) -> str:
     if found := re.fullmatch(r"(?P<label>.*) \(other boundary(?: (?P<n>\d+))?\)", name):
         pattern = _("{label} (other boundary {n})") if found["n"] else _("{label} (other boundary)")
         return pattern.format(**found.groupdict())
-    return _("(not marked)") if name == not_marked() else name
+    return _("(not marked)") if name == NOT_MARKED else name
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from review_app.model.arrays import Flags, Ints, members, paired
 from review_app.model.scales import SCALES
-from review_app.stats.spots import not_marked, other_boundary
+from review_app.stats.markings import Marking
+from review_app.stats.spots import NOT_MARKED, other_boundary
 from review_app.stats.votes import Ballots, Votes
 
 
@@ -58,25 +60,45 @@ def _unfolded(votes: Votes) -> Unfolded:
     return Unfolded(found, votes, item, rating, np.append(spots.mark, -1)[entries])
 
 
-def one_by_one(votes: Votes, answers: Sequence[str], said: Ints, right: Ints) -> tuple[Ints, Ints, Ints, Sequence[str]]:
-    """Answers against a reference, as plain votes: the pair that each is from, its two sides, and the votes' names."""
-    if (marking := votes.marking) is None:
-        return np.arange(len(said)), said, right, answers
+class SideBySide(NamedTuple):
+    """Every mark of pairs of answers, beside its match. A mark that the other side lacks has -1 there."""
+
+    marking: Marking
+    pair: Ints
+    first: Ints
+    second: Ints
+
+
+def side_by_side(marking: Marking, answers: Sequence[str], said: Ints, right: Ints) -> SideBySide:
     part, said, right = marking.among(answers, said, right)
-    table, found = part.table, part.matched(said, right)
-    nothing, count = len(table.categories), len(table.marks)
-    own, other = table.label[found.first], table.label[found.second]
-    shifted = (own == other) & (found.first != found.second) & marking.exact
+    table, found, count = part.table, part.matched(said, right), len(part.table.marks)
 
     def unmatched(side: Ints, marks: Ints) -> tuple[Ints, Ints]:
         pair, index = members(table.bounds, side)
         alone = ~np.isin(paired(pair, table.mark[index], count), paired(found.pair, marks, count))
-        return pair[alone], table.label[table.mark[index]][alone]
+        return pair[alone], table.mark[index][alone]
 
     (extra_pair, extra), (missed_pair, missed) = unmatched(said, found.first), unmatched(right, found.second)
-    return (
+    return SideBySide(
+        part,
         np.concatenate([found.pair, extra_pair, missed_pair]),
-        np.concatenate([own + shifted * (nothing + 1), extra, np.full(len(missed), nothing)]),
-        np.concatenate([other, np.full(len(extra), nothing), missed]),
-        (*table.categories, not_marked(), *map(other_boundary, table.categories)),
+        np.concatenate([found.first, extra, np.full(len(missed), -1)]),
+        np.concatenate([found.second, np.full(len(extra), -1), missed]),
     )
+
+
+def plain_votes(found: SideBySide) -> tuple[Ints, Ints, Sequence[str]]:
+    """The two sides, and the names of their codes."""
+    categories = found.marking.table.categories
+    label = np.append(found.marking.table.label, len(categories))
+    own, other = label[found.first], label[found.second]
+    shifted = (own == other) & (found.first != found.second) & found.marking.exact
+    return own + shifted * (len(categories) + 1), other, (*categories, NOT_MARKED, *map(other_boundary, categories))
+
+
+def one_by_one(votes: Votes, answers: Sequence[str], said: Ints, right: Ints) -> tuple[Ints, Ints, Ints, Sequence[str]]:
+    """Answers against a reference, as plain votes: the pair that each is from, its two sides, and the votes' names."""
+    if votes.marking is None:
+        return np.arange(len(said)), said, right, answers
+    found = side_by_side(votes.marking, answers, said, right)
+    return found.pair, *plain_votes(found)

@@ -138,3 +138,14 @@ def test_decisions_on_sets_from_a_file(tmp_path):
     review = opened(tmp_path, "set", [[["a"], ["b"]], [["a"], ["b"]]])
     review.decide_from(write_csv(tmp_path / "d.csv", [["item", "final_label"], ["i0", "B | a"], ["i1", "[]"]]))
     assert finals(review) == ["a|b", "[]"]
+
+
+def test_reports_quote_the_span_in_dispute(tmp_path):
+    right, short = [[0, 3, "人名"], [5, 7, "地名"]], [[0, 2, "人名"], [5, 7, "地名"]]
+    review = opened(tmp_path, "span", [[right, right, short]], texts=["王小明😀在北京"])
+    review.decide("i0", right)
+    review.export(report=tmp_path / "q.html", feedback=tmp_path / "f")
+    assert "1 × 人名 “王小”" in (tmp_path / "q.html").read_text(encoding="utf-8")
+    sheet = (tmp_path / "f" / "feedback-cy.html").read_text(encoding="utf-8")
+    assert "Yours: 人名 “王小”. Final: 人名 “王小明”." in sheet
+    assert "地名" not in sheet

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import median
 
-import numpy as np
 import polars as pl
 
 from review_app.exporting.document import Block, Chart, Document, Heading, Number, Table, Text
@@ -17,10 +16,11 @@ from review_app.model.spelling import unused_name
 from review_app.review.analysis import Analysis
 from review_app.review.outputs import blocks
 from review_app.review.outputs.labels import rating_rows
+from review_app.review.outputs.mark_cases import mark_by_mark
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.pseudonyms import name_finder
 from review_app.review.rater_profiles import RaterProfile
-from review_app.review.rater_tables import item_texts, shown
+from review_app.review.rater_tables import item_texts
 from review_app.review.wording import items_text, with_marks_note
 from review_app.stats.raters import Rate
 
@@ -86,12 +86,9 @@ def _cases(analysis: Analysis, rows: pl.DataFrame) -> pl.DataFrame:
     standing = analysis.standing
     rows = rows.drop_nulls("final_label").filter(status="decided")
     cases = rating_rows(standing, rows).filter("counted", pl.col("label") != pl.col("final_label"))
-    if (marking := standing.votes.marking) and not marking.exact:
-        answers = pl.concat([cases["label"], cases["final_label"]])
-        cases = cases.filter(~marking.same(answers.to_list(), *np.split(np.arange(len(answers)), 2)))
-    cases = cases.with_columns(shown(standing, cases["label"]), shown(standing, cases["final_label"]))
     cases = cases.join(rows.select("_position", "note"), "_position", "left", maintain_order="left")
     cases = cases.with_columns(text=item_texts(standing.dataset.items, cases["_position"].to_numpy()))
+    cases = mark_by_mark(standing, cases) if standing.votes.marking else cases
     # The commonest confusion first, and within it the cases that the lead explained.
     order = [
         -pl.len().over("rater", "label", "final_label").cast(pl.Int64),

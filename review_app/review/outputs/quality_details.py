@@ -5,19 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
 from review_app.exporting.document import Bar, Block, Cell, Heading, Number, Shade, Table, Text
 from review_app.model.arrays import largest
 from review_app.model.i18n import _, listed, shortened
 from review_app.review.analysis import Analysis
 from review_app.review.audit import audit_result, error_text
-from review_app.review.focus import with_labels
 from review_app.review.lessons import cause_names, lessons
 from review_app.review.outputs import blocks
+from review_app.review.outputs.quality_conflicts import typical_conflicts
 from review_app.review.outputs.quality_summary import Outcome
-from review_app.review.rater_tables import item_texts
-from review_app.review.standing import Standing
 from review_app.review.wording import bridge_text, coverage_text, figure_names
 from review_app.stats.conventions import band
 from review_app.stats.spots import worded
@@ -25,8 +22,6 @@ from review_app.stats.spots import worded
 _MOST_ROWS = 30
 _MOST_IN_MATRIX = 8
 _MOST_PAIRS = 5
-_MOST_VOTES = 8
-_EXAMPLES = 2
 
 
 def _labels(outcome: Outcome) -> Iterator[Block]:
@@ -81,7 +76,10 @@ def _coefficients(analysis: Analysis) -> Iterator[Block]:
             found.title,
             Number(found.shown(found.value, 2)),
             Number(found.shown_interval(2)),
-            *(Number("" if part is None else f"{part:.1%}") for part in (found.observed, found.chance or None)),
+            *(
+                Number("" if part is None else f"{part:.1%}")
+                for part in (found.observed if found.chance is not None else None, found.chance or None)
+            ),
             blocks.count(found.n),
         ]
         for found in general
@@ -176,50 +174,6 @@ def _groups(analysis: Analysis, columns: Sequence[str]) -> Iterator[Block]:
         yield from blocks.team_trend(analysis)
 
 
-def _votes(standing: Standing, item: int) -> str:
-    cells = standing.tallies.cells(standing.tally_of_item[item])
-    lines = [f"{count} × “{_answer(standing, standing.votes.labels[label])}”" for label, count in cells[:_MOST_VOTES]]
-    return "\n".join(lines + ["…"] * (len(cells) > _MOST_VOTES))
-
-
-def _answer(standing: Standing, answer: str | None) -> str:
-    return blocks.excerpt(answer and standing.question.scale.shown(answer), 150)
-
-
-def _conflicts(outcome: Outcome) -> Iterator[Block]:
-    standing, methods = outcome.analysis.standing, blocks.method_names()
-    examples = outcome.rows.clear()
-    for pair in outcome.analysis.label_pairs.listed(_MOST_PAIRS):
-        split = with_labels(standing, pair.first, pair.second).items[outcome.rows["_position"].to_numpy()]
-        found = outcome.rows.filter(split).join(examples, "_position", "anti")
-        # Those that the lead decided and explained teach most, and then those split evenly between just this pair.
-        plain = ~pl.col("method").is_in(["expert", "discussion"]).fill_null(False)
-        spread = pl.Series(np.diff(standing.tallies.bounds)[standing.tally_of_item[found["_position"].to_numpy()]])
-        order = (plain, pl.col("note").is_null(), pl.lit(spread), "_priority", "_position")
-        examples = examples.vstack(found.sort(order).head(_EXAMPLES))
-    if not examples.height:
-        return
-    texts = item_texts(standing.dataset.items, examples["_position"].to_numpy())
-    rows = []
-    for row, text in zip(examples.iter_rows(named=True), texts, strict=True):
-        ending = [
-            _answer(standing, row["final_label"]),
-            methods[row["method"] or row["status"]],
-            blocks.excerpt(row["note"], 300),
-        ]
-        rows.append(
-            [
-                blocks.short_key(row["item"], text),
-                *[blocks.excerpt(text, 300)] * bool(texts.count()),
-                _votes(standing, row["_position"]),
-                "\n".join(filter(None, ending)),
-            ]
-        )
-    yield Heading(_("Typical conflicts"))
-    header = [_("Item"), *[_("Text")] * bool(texts.count()), _("Votes"), _("Outcome")]
-    yield Table(header, rows, (10, 44, 22, 24) if texts.count() else (20, 40, 40))
-
-
 def _lessons(analysis: Analysis) -> Iterator[Block]:
     found, causes, keys = lessons(analysis.standing), cause_names(), analysis.standing.dataset.items.keys
     yield Heading(_("Proposed guideline changes"))
@@ -248,6 +202,6 @@ def details(outcome: Outcome, sampling: str | None, group_columns: Sequence[str]
     yield from _agreement(outcome.analysis)
     yield from _confusions(outcome.analysis)
     yield from _groups(outcome.analysis, group_columns)
-    yield from _conflicts(outcome)
+    yield from typical_conflicts(outcome, _MOST_PAIRS)
     yield from _lessons(outcome.analysis)
     yield from _audit_strata(outcome.analysis)
