@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from review_app.importing import checks
-from review_app.importing.answer_kinds import kind_of
+from review_app.importing.answer_kinds import kind_of, with_regions_apart
 from review_app.importing.answers import gather, spellings_of
 from review_app.importing.column_checks import column_notices, tick_notices
 from review_app.importing.gold import gold_cells, gold_of_items, spelled_like
@@ -39,6 +39,7 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
     notices += checks.unmatched_rows(identity) + column_notices(parts)
     reader, questions = RatingsReader(mapping, notices), list[Question]()
     gathered, items = gather(identity, mapping.same_id == "questions"), build_items(identity)
+    mapping = with_regions_apart(mapping, gathered)
     for name, columns in gathered.items():
         progress.report(_("Reading the ratings"), len(questions) / len(gathered))
         found, true = spellings_of(name, columns), gold_cells(identity, name, name == next(iter(gathered)))

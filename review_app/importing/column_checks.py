@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from review_app.importing.hints import Hint, hint_of, names_a_machine
+from review_app.importing.likeness import agreement, mean_agreement
 from review_app.importing.parts import Part
-from review_app.importing.profile import Profile, agreement, mean_agreement
+from review_app.importing.profile import Profile
 from review_app.importing.ticks import are_ticks
 from review_app.model.dataset import Notice, Question
 from review_app.model.i18n import _, listed

@@ -7,7 +7,8 @@ import numpy as np
 
 from review_app.importing.guess import DEFAULT_QUESTION, Guess
 from review_app.importing.hints import Hint
-from review_app.importing.profile import Profile, correlation
+from review_app.importing.likeness import correlation
+from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
 
 _NOT_VOTES = (Hint.ID, Hint.META, Hint.ROUND, Hint.TIME, Hint.SECONDS, Hint.GOLD)

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from review_app.importing.guess import MAY_NAME_A_QUESTION, Guess
 from review_app.importing.hints import Hint, hint_of
+from review_app.importing.likeness import by_vocabulary, mean_agreement, mean_matching
 from review_app.importing.names import crossed
-from review_app.importing.profile import Profile, by_vocabulary, mean_agreement, mean_matching
+from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
 
 _NUMBERED_RATER = re.compile(r"(?i)(a|c|j|r|w|ann|obs)?[ _.-]?\d+")

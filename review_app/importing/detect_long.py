@@ -4,8 +4,9 @@ from review_app.importing.detect_mark_rows import detect_mark_rows
 from review_app.importing.grouped_rows import GroupedRows
 from review_app.importing.guess import Guess
 from review_app.importing.hints import Hint, names_a_variant
+from review_app.importing.likeness import agreement, agrees_with_any
 from review_app.importing.long_answers import assign_answers
-from review_app.importing.profile import Profile, agreement, agrees_with_any
+from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
 
 _NEARLY_UNIQUE = 0.9

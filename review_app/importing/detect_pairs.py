@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from review_app.importing.guess import DEFAULT_QUESTION, Guess
 from review_app.importing.hints import Hint
-from review_app.importing.profile import Profile, agrees_with_any, by_vocabulary, mean_matching, some_pairs
+from review_app.importing.likeness import agrees_with_any, by_vocabulary, mean_matching, some_pairs
+from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
 
 

@@ -10,7 +10,8 @@ from review_app.importing.detect_long import detect_long, rater_column
 from review_app.importing.grouped_rows import GroupedRows
 from review_app.importing.guess import Guess
 from review_app.importing.hints import Hint, hint_of
-from review_app.importing.profile import Profile, by_vocabulary, mean_agreement
+from review_app.importing.likeness import by_vocabulary, mean_agreement
+from review_app.importing.profile import Profile
 from review_app.importing.table import Table
 from review_app.model.mapping import Role
 

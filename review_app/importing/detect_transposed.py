@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from review_app.importing.detect_long import rater_column
 from review_app.importing.guess import DEFAULT_QUESTION, Guess
 from review_app.importing.hints import Hint, hint_of, may_name_a_subject
+from review_app.importing.likeness import by_vocabulary
 from review_app.importing.names import crossed
 from review_app.importing.platforms import FORM_TIMESTAMPS
-from review_app.importing.profile import Profile, by_vocabulary
+from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
 from review_app.model.spelling import folded_name, number
 

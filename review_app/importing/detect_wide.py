@@ -6,9 +6,11 @@ from collections import Counter
 from review_app.importing.detect_crossed import detect_crossed
 from review_app.importing.guess import DEFAULT_QUESTION, Guess
 from review_app.importing.hints import Hint
+from review_app.importing.likeness import by_vocabulary, mean_agreement
 from review_app.importing.lookalikes import lookalikes
-from review_app.importing.profile import Profile, by_vocabulary, mean_agreement
+from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
+from review_app.model.marks import NOTHING
 from review_app.model.spelling import folded_name
 
 _OVERRULED_BY_CELLS = (Hint.NONE, Hint.TEXT, Hint.META, Hint.ROUND, Hint.REASON, Hint.QUESTION)
@@ -20,6 +22,7 @@ def detect_raters(guess: Guess) -> bool:
     if not detect_crossed(guess, candidates, bool(stated)):
         raters = stated or _rater_columns(candidates)
         raters = raters if stated or len(raters) > 1 else _agreeing_columns(guess)
+        raters = raters if stated else _with_those_who_marked_nothing(guess, raters or candidates) or raters
         if len(raters) < 2:
             return False
         question, names = _question_and_names([p.name for p in raters])
@@ -27,6 +30,13 @@ def detect_raters(guess: Guess) -> bool:
             guess.assign([profile], Role.LABEL, question, name)
     _attach_reasons(guess)
     return True
+
+
+def _with_those_who_marked_nothing(guess: Guess, raters: list[Profile]) -> list[Profile]:
+    marked = [p for p in raters if p.holds_marks]
+    others = [p for p in guess.profiles if marked and not p.filled and p.hint in (Hint.NONE, Hint.RATER)]
+    empty = [p for p in others if p.index not in guess.columns and (p.cells == NOTHING).any()]
+    return sorted(marked + empty, key=lambda p: p.index) if empty and len(marked) == len(raters) else []
 
 
 def _rater_columns(candidates: list[Profile]) -> list[Profile]:

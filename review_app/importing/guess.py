@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 import polars as pl
 
 from review_app.importing.hints import Hint, hint_of
+from review_app.importing.likeness import matching
 from review_app.importing.options import Options, find_column
 from review_app.importing.platforms import Platform, own_name
-from review_app.importing.profile import Profile, distinct_count, matching
+from review_app.importing.profile import Profile, distinct_count
 from review_app.importing.revised_hints import revise_hints
 from review_app.importing.table import Table
 from review_app.model.mapping import Column, Role

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
+from itertools import islice
 
 import msgspec
 
@@ -13,8 +14,20 @@ from review_app.model.spelling import folded, number
 _COMMAS = ",，"
 """Labels often contain these, so they take more evidence."""
 _SIGNS = ("|", "\n", ";；", "#", "、", _COMMAS)
+_AT_ANY_LEVEL = {"other", "others", "misc", "none", "unknown", "其他", "其它"}
 _ENOUGH_CELLS = 3000
 _key = lru_cache(1 << 16)(folded)
+
+
+def whole_characters(source: str) -> str:
+    """JSON or Python source. JavaScript can cut an emoji in two, and the half is no character."""
+
+    def joined(escapes: re.Match[str]) -> str:
+        return bytes.fromhex(escapes[0].replace("\\u", "")).decode("utf-16-be", "replace") if escapes[1] else escapes[0]
+
+    return (
+        re.sub(r"\\\\|(\\u[dD][89a-fA-F][0-9a-fA-F]{2})+", joined, source) if re.search(r"\\u[dD]", source) else source
+    )
 
 
 def literal(cell: str) -> object:
@@ -25,7 +38,7 @@ def literal(cell: str) -> object:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError):
         try:
-            value = ast.literal_eval(text)
+            value = ast.literal_eval(whole_characters(text))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return None
     return list(value) if isinstance(value, tuple | set) else value if isinstance(value, list | dict) else None
@@ -55,9 +68,13 @@ def _pieces(cell: str, signs: str) -> list[str]:
     return [_key(piece) for piece in re.split(f"[{signs}]", cell) if piece.strip()]
 
 
+def _is_a_number(cell: str) -> bool:
+    return number(cell) is not None or bool(re.fullmatch(r"\s*\d{1,2}(,\d{3})+\s*", cell))
+
+
 def _joined_by(signs: str, cells: Iterable[str]) -> list[list[str]]:
     holding = (cell for cell in cells if signs[0] in cell or signs[-1] in cell)
-    return [pieces for cell in holding if len(pieces := _pieces(cell, signs)) > 1 and number(cell) is None]
+    return [pieces for cell in holding if len(pieces := _pieces(cell, signs)) > 1 and not _is_a_number(cell)]
 
 
 def _joins_labels(signs: str, cells: Iterable[str], known: set[str]) -> bool:
@@ -66,7 +83,7 @@ def _joins_labels(signs: str, cells: Iterable[str], known: set[str]) -> bool:
     if any(known.issuperset(pieces) for pieces in joined):
         return True
     first, later = known | {pieces[0] for pieces in joined}, {piece for pieces in joined for piece in pieces[1:]}
-    return len(first & later) > (max(1, len(later) / 2) if signs == _COMMAS else len(later) / 4)
+    return len(first & later - _AT_ANY_LEVEL) > (max(1, len(later) / 2) if signs == _COMMAS else len(later) / 4)
 
 
 class Splitter:
@@ -97,6 +114,15 @@ class Splitter:
         if (found := self.lists.get(cell)) is None:
             found = self._label.findall(cell) if self._label and not self._is_whole(cell) else [cell]
         return [label for piece in found if (label := piece.strip())]
+
+    def are_sequences(self, cells: Iterable[str]) -> bool:
+        """Rankings, tags for each word, or ranges. As sets, different answers of these kinds would be the same."""
+        lists = [own for cell in islice(cells, 300) if (own := self.labels(cell))]
+        if len(orders := set(map(tuple, lists))) < 3 or min(map(len, lists)) < 2:
+            return False
+        ranges = all(len(own) == 2 and None not in map(number, own) for own in lists) and len(self.lists) >= len(lists)
+        repeating = 2 * sum(len(set(own)) < len(own) for own in lists) > len(lists)
+        return ranges or repeating or len(set(map(frozenset, orders))) == 1
 
     def _is_whole(self, cell: str) -> bool:
         return bool(self._whole) and _key(cell) in self._whole

@@ -106,7 +106,8 @@ def read_vocabulary(found: Spellings, mapping: Mapping, notices: list[Notice]) -
     gaps = gaps_in(found, mapping, notices)
     cells = {cell: count for cell, count in found.counts.items() if cell not in gaps}
     splitter, declared = Splitter(cells, settings.categories), set(map(folded, settings.categories))
-    parts = {cell: sorted(set(splitter.labels(cell))) for cell in cells if folded(cell) not in declared}
+    apart = () if splitter.are_sequences(cells) else cells
+    parts = {cell: sorted(set(splitter.labels(cell))) for cell in apart if folded(cell) not in declared}
     packed = {cell: own for cell, own in parts.items() if own and own != [cell.strip()]}
     meant = {cell: "|".join(packed.get(cell, [without_exponent(cell)])) for cell in cells}
     blank = mapping.blank_label if found.blanks else None

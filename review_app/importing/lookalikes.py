@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 
 from review_app.importing.hints import Hint, names_a_machine
-from review_app.importing.profile import Profile, agreement
+from review_app.importing.likeness import agreement
+from review_app.importing.profile import Profile
 
 
 def lookalikes(columns: list[Profile], series: list[Profile]) -> list[Profile]:

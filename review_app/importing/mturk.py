@@ -7,8 +7,8 @@ from dataclasses import replace
 import polars as pl
 
 from review_app.importing.cells import text_frame
+from review_app.importing.nesting import cell_of, flattened
 from review_app.importing.platforms import platform_named, platform_of
-from review_app.importing.records import cell_of, flattened
 from review_app.model.grid import Grid
 from review_app.model.marks import NOTHING
 

@@ -138,8 +138,8 @@ PLATFORMS = (
         },
         unless="vote_.*",
     ),
+    Platform("doccano", ("id", "text", "entities", "relations"), {"relations": Role.IGNORE}),
     Platform("doccano", ("id", "text", "Comments"), {}),
-    Platform("doccano", ("id", "text", "entities", "relations"), {}),
     Platform(
         "Argilla",
         ("responses.user", "responses.status"),

@@ -1,12 +1,10 @@
 """JSON, JSON Lines, Parquet and data frames to a grid: nested fields become columns, lists of ratings rows."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
-import msgspec
 import polars as pl
 from polars.datatypes import unpack_dtypes
 
@@ -14,21 +12,20 @@ from review_app.importing import limits
 from review_app.importing.cells import as_text, text_frame
 from review_app.importing.coco import coco_records, is_coco
 from review_app.importing.hints import Hint, hint_of
+from review_app.importing.label_lists import whole_characters
+from review_app.importing.nesting import cell_of, columns_of, flattened, names_rater, one_per_rating
 from review_app.importing.platform_records import Record, record_preparer
-from review_app.importing.regions import is_region
 from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _
-from review_app.model.marks import NOTHING
 
 _LOOK_AHEAD = 500
-_RESPONSES = re.compile(r"(?i)(^|[._])(responses|completions|outputs|candidates|generations|replies|回答|回复)$")
 
 
 def read_json(name: str, text: str) -> Grid:
     try:
-        values = list(_json_values(text))
+        values = list(_json_values(whole_characters(text)))
         document = values[0] if len(values) == 1 else values
         if is_coco(document):
             return _grid(name, coco_records(name, document))
@@ -72,7 +69,7 @@ def _records(name: str, document: Any) -> list[Record]:
     tables = {k: v for k, v in document.items() if isinstance(v, list) and v and all(isinstance(e, dict) for e in v)}
     if len(tables) > 1 and len({frozenset(table[0]) for table in tables.values()}) == 1:
         fields = next(iter(tables.values()))[0]
-        key = "group" if any(map(_names_rater, fields)) else "rater"
+        key = "group" if any(map(names_rater, fields)) else "rater"
         key = key if any(hint_of(field) in (Hint.ID, Hint.TEXT) for field in fields) else "id"
         return [{key: own, **record} for own, table in tables.items() for record in table]
     if tables:
@@ -143,115 +140,13 @@ def _grid(name: str, records: list[Record]) -> Grid:
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             message = _("{file}, record {n}: this is not shaped like the rest of the export ({cause}).")
             raise ReviewError(message.format(file=name, n=n + 1, cause=error)) from error
-        rows.extend(_one_per_rating(flattened(prepared)))
+        rows.extend(one_per_rating(flattened(prepared)))
     fields = list(dict.fromkeys(chain.from_iterable(rows)))
     limits.check(len(fields) * len(rows), limits.CELLS, name, _("cells"))
-    tokenised = any(row.get("tokens") for row in rows[:1])
-    columns = (_columns(field, [row.get(field) for row in rows], tokenised) for field in fields)
-    return _named_grid(name, chain.from_iterable(columns))
-
-
-def flattened(record: Record, prefix: str = "") -> Record:
-    flat: Record = {}
-    for key, value in record.items():
-        if isinstance(value, dict):
-            flat |= flattened(value, f"{prefix}{key}.")
-        else:
-            flat[prefix + key] = value
-    return flat
-
-
-def _one_per_rating(record: Record) -> list[Record]:
-    """Lists that name raters become rows: `[{rater, label}, ...]`, or `raters: [...]` beside `labels: [...]`."""
-    lists = {key: value for key, value in record.items() if isinstance(value, list) and value}
-    for key, entries in lists.items():
-        if all(isinstance(entry, dict) for entry in entries) and _is_a_rating(key, entries[0]):
-            shared = {field: value for field, value in record.items() if field != key}
-            rows = map(flattened, _by_rater(entries) if is_region(entries[0]) else entries)
-            return [shared | {f"{key}.{f}" if f in shared else f: v for f, v in row.items()} for row in rows]
-    for key, entries in lists.items():
-        parallel = [field for field, values in lists.items() if len(values) == len(entries)]
-        if _names_rater(key) and len(parallel) > 1:
-            return [record | {field: lists[field][n] for field in parallel} for n in range(len(entries))]
-    return [record]
-
-
-def _by_rater(regions: list[Record]) -> list[Record]:
-    """Spans or boxes that each name their rater, as doccano's did before 1.3, as one rating for each rater."""
-    field = next(filter(_names_rater, regions[0]))
-    raters = dict.fromkeys(cell_of(region.get(field)) for region in regions)
-    return [{field: own, "regions": [r for r in regions if cell_of(r.get(field)) == own]} for own in raters]
-
-
-def _is_a_rating(field: str, entry: Record) -> bool:
-    """Not a turn of a conversation, which has a `user` too, nor a span or box with a name."""
-    if "content" in entry and "role" in entry:
-        return False
-    if entry.keys() & {"assistant", "bot", "gpt", "ai"}:
-        return False
-    named = (
-        not is_region(entry)
-        and hint_of(field) in (Hint.RATER, Hint.LABEL)
-        and {Hint.NAME, Hint.LABEL} <= set(map(hint_of, entry))
+    # Beside a list of tokens, a list of labels tags them. Beside a rater's name, it is that rater's set.
+    one_rater = any(
+        row.get("tokens") or any(names_rater(k) and isinstance(v, str | int) for k, v in row.items())
+        for row in rows[:1]
     )
-    return named or any(map(_names_rater, entry))
-
-
-def _names_rater(field: str) -> bool:
-    return hint_of(field) is Hint.RATER and "label" not in field.lower().rsplit(".", 1)[-1]
-
-
-def _columns(field: str, values: list[Any], tokenised: bool) -> list[tuple[str, pl.Series]]:
-    lists = [v for v in values if isinstance(v, list) and not any(isinstance(e, dict | list) for e in v)]
-    # Beside a list of tokens, a list of labels tags them.
-    answers = (hint_of(field) in (Hint.RATER, Hint.LABEL) or field in ("responses", "coco.boxes")) and not tokenised
-    votes = answers and any(len(set(entry)) < len(entry) for entry in lists)
-    if texts := _alternatives(field, values):
-        values = lists = texts
-    elif not votes:
-        # An empty list may be the answer that nothing applies, but is no remark.
-        empty = NOTHING if hint_of(field) is not Hint.REASON and (answers or any(values)) else None
-        cells = [v if type(v) is str else empty if v == [] else cell_of(v) for v in values]
-        return [(field, pl.Series(cells, dtype=pl.String))]
-    # A list that repeats a label is not a set of labels but the votes of unnamed raters. Responses go side by side.
-    return [
-        (f"{field} {n + 1}", pl.Series([_nth(value, n) for value in values], dtype=pl.String))
-        for n in range(max(map(len, lists)))
-    ]
-
-
-def _alternatives(field: str, values: list[Any]) -> list[Any]:
-    """The texts in lists of responses to one prompt, if that is what the values are."""
-    if not _RESPONSES.search(field) or not all(value is None or isinstance(value, list) for value in values):
-        return []
-
-    def text(entry: object) -> object:
-        fields = ("text", "content", "response", "output", "completion")
-        return next((entry[key] for key in fields if key in entry), None) if isinstance(entry, dict) else entry
-
-    texts = [[text(entry) for entry in value or []] for value in values]
-    some = [entry for own, _again in groupby(texts[:2000]) for entry in own]
-    wordy = all(isinstance(entry, str) for entry in some) and len(set(some)) > 0.2 * len(some) and _are_long(some)
-    return texts if wordy and 1 < max(map(len, texts)) <= 12 else []
-
-
-def _are_long(texts: list[Any]) -> bool:
-    return sum(len(text.encode()) for text in texts) > 25 * len(texts)
-
-
-def _nth(value: object, n: int) -> str | None:
-    return cell_of(value[n]) if isinstance(value, list) and n < len(value) else None
-
-
-def cell_of(value: object) -> str | None:
-    if value is None or type(value) is int:
-        return value if value is None else str(value)
-    if (
-        isinstance(value, list)
-        and len(value) < 2
-        and not any(isinstance(e, dict | list) or "|" in str(e) for e in value)
-    ):
-        return _nth(value, 0)
-    if isinstance(value, list | dict):
-        return msgspec.json.encode(value, enc_hook=str).decode()
-    return as_text(value)
+    columns = (columns_of(field, [row.get(field) for row in rows], one_rater) for field in fields)
+    return _named_grid(name, chain.from_iterable(columns))

@@ -1,6 +1,7 @@
 """Spans and boxes, as people and platforms write them in a cell."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -23,7 +24,7 @@ Quoted = tuple[Mark, str | None]
 _REGION = (
     r"""^\s*(\[\s*[\[(]\s*[\[(]?\s*-?\d+(\.\d+)?\s*,|\[\s*[\[(]\s*["'][^"']*["']\s*,\s*\d+(\.\d+)?\s*,\s*\d|"""
     r"""[\[{].*["'](start|begin|start_?([oO]ffset|char|idx|index)|x|x1|x_?min|left|points|bbox|box|segmentation|rle"""
-    r"""|entities|spans)["']\s*:)"""
+    r"""|entities|spans)["']\s*:|[\[(]\s*([\d.]+\s*,\s*){2}(([\d.]+\s*,\s*){2})?["'][^"']*["']\s*[\])]\s*$)"""
 )
 _LABEL_KEYS = (
     *("label", "labels", "rectanglelabels", "polygonlabels", "category", "category_name", "class", "class_name"),
@@ -48,6 +49,9 @@ def region_kind(cells: pl.Series) -> str | None:
     """`span` or `box` if a column holds those, and `other` for regions such as key points or stretches of sound."""
     filled = cells.head(20_000).drop_nulls()
     filled = filled.filter(filled.str.len_bytes() > 4).head(30)
+    if len(filled) and filled.str.contains(r"^\s*[\[(](\s*[\d.]+\s*,){3}\s*[\d.]+\s*[\])]\s*$").all():
+        # Four numbers are a box, unless they are a few codes that recur.
+        return "box" if filled.str.extract_all(r"[\d.]+").explode().n_unique() > min(20, 2 * len(filled)) else None
     if 2 * len(regions := filled.filter(filled.str.contains("(?s)" + _REGION))) <= len(filled):
         return None
     return Counter(_whatever_it_holds(cell)[0] for cell in regions).most_common(1)[0][0]
@@ -105,6 +109,7 @@ def read_boxes(cell: str) -> list[Mark]:
 
 def _entries(cell: str) -> list[Any]:
     value = literal(cell)
+    value = literal(_as_typed(cell)) if value is None else value
     if isinstance(value, dict):
         lists = [own for own in value.values() if isinstance(own, list)]
         wraps = len(value) == len(lists) == 1 and all(isinstance(entry, list | tuple | dict) for entry in lists[0])
@@ -112,6 +117,12 @@ def _entries(cell: str) -> list[Any]:
     if not isinstance(value, list):
         raise TypeError(cell)
     return [value] if any(isinstance(entry, int | float | str) for entry in value) else value
+
+
+def _as_typed(cell: str) -> str:
+    """With plain punctuation for a word processor's or a Chinese keyboard's, and quotes around bare labels."""
+    plain = cell.translate(str.maketrans("“”‘’，：［］【】（）", "\"\"'',:[][]()"))
+    return re.sub(r"""(?<=\d),\s*([^\W\d][^,"'\[\]()]*)(?=[\])])""", r',"\1"', plain)
 
 
 def _labels(entry: dict[str, Any], default: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _WHOLE = re.compile(r"(-?\d+)(?:\.0+|,00?)")
@@ -33,6 +34,7 @@ def number(text: str) -> float | None:
     return float(name) if len(name) < 40 and _NUMBER.fullmatch(name) else None
 
 
+@lru_cache(1 << 14)
 def natural_key(text: str) -> tuple[bool, float, list[str | int], str]:
     """Numbers by value, then words with `r2` before `r10`."""
     value = number(text)

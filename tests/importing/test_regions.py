@@ -282,3 +282,32 @@ def test_a_misshapen_mask_is_refused(mask):
 def test_a_masks_place_is_its_own_extent():
     cell = [{"bbox": [0, 0, 1, 1], "segmentation": [[2, 2, 3, 3], [1, 1, 3, 1, 3, 4]]}]
     assert read_marks(SCALES["box"], json.dumps(cell)) == [Mark((1, 1, 2, 3), "box", "[[1,1,3,1,3,4]]")]
+
+
+@pytest.mark.parametrize("cell", ["[[0, 2, “人”]]", "【【0，2，人】】", "[(0, 2, 人)]"])
+def test_spans_typed_by_hand(cell):
+    assert read_marks(SCALES["span"], cell) == [Mark((0, 2), "人")]
+
+
+def test_a_single_span_or_box_needs_no_outer_list(tmp_path):
+    rows = [["id", "rater", "where", "words"]]
+    rows += [[n // 2, "xy"[n % 2], [n, 2 * n, 40 + n, 90], [n, n + 4, "PER"]] for n in range(20)]
+    dataset = read(write_csv(tmp_path / "a.csv", rows))
+    assert [answers(dataset, n)["0", "y"] for n in (0, 1)] == ['[{"bbox":[1,2,41,90],"label":"box"}]', '[[1,5,"PER"]]']
+
+
+def test_a_rater_who_marked_nothing_at_all_counts(tmp_path):
+    dataset = read(write_csv(tmp_path / "a.csv", with_columns(spans().wide(), Li=["[]"] * 30)))
+    assert (dataset.raters, len(dataset.questions[0].ratings)) == ((*PEOPLE, "Li"), 120)
+
+
+def test_the_span_scale_leaves_plain_questions_alone(tmp_path):
+    path = write_csv(tmp_path / "a.csv", with_columns(spans().long(), tone=["good", "bad"] * 45))
+    assert [question.scale.name for question in read(path, scale="span").questions] == ["span", "nominal"]
+
+
+def test_a_quotation_with_half_an_emoji(tmp_path):
+    span = {"start": 0, "end": 2, "text": "a\ud83d", "label": "X"}
+    lines = [json.dumps({"id": 1, "text": "a😀b", "rater": rater, "spans": [span]}) for rater in "xy"]
+    (tmp_path / "a.jsonl").write_text("\n".join(lines), encoding="ascii")
+    assert set(answers(read(tmp_path / "a.jsonl")).values()) == {'[[0,2,"X"]]'}

@@ -249,3 +249,24 @@ def test_a_cell_that_repeats_labels_holds_the_votes_of_unnamed_raters(tmp_path, 
     ratings = study(labels=labels)
     rows = [["id", "text", "votes"], *([key, text, spell(votes)] for key, text, *votes in ratings.wide()[1:])]
     assert_holds(read(write_csv(tmp_path / "a.csv", rows)), ratings, named=False)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("x,y,z", "y,x,z", "z,y,x"),
+        ('["x", "y", "z"]', '["y", "x", "z"]', '["z", "y", "x"]'),
+        ('["O", "O", "B"]', '["O", "B", "O"]', '["O", "O", "O"]'),
+        ("[0, 10]", "[10, 20]", "[20, 30]"),
+        ("1", "200", "1,200"),
+        ("other", "sport|golf", "sport|other", "news|other"),
+    ],
+)
+def test_rankings_tags_ranges_numbers_and_levels_are_not_sets(tmp_path, labels):
+    ratings = study(labels=labels)
+    assert_holds(read(write_csv(tmp_path / "a.csv", ratings.wide())), ratings)
+
+
+def test_a_raters_list_that_repeats_a_label_is_still_a_set(tmp_path):
+    rows = [{"id": k, "rater": r, "labels": labels_in(v) * (1 + (k == "3"))} for k, r, v in sets().triples()]
+    assert_holds(read(write_json(tmp_path / "a.jsonl", rows)), sets())
