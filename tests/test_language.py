@@ -49,10 +49,21 @@ def without_prose(value):
     return list(map(without_prose, value)) if isinstance(value, list | tuple) else value
 
 
-def test_json_differs_only_in_its_sentences(speak):
-    english = Review.open(SAMPLE).agreement("department").to_dict()
+def spans(folder):
+    """With dates, and raters who miss a span or end it elsewhere."""
+    rows = [
+        [f"i{n}", f"Paris in the spring {n}", rater, "place", start, end, f"2026-03-{1 + n % 3:02}"]
+        for n in range(12)
+        for rater, start, end in (("ann", 0, 5), ("bo", 0, 5), ("cy", 0, 5 + n % 2), ("cy", 13, 19))
+    ]
+    return write_csv(folder / "spans.csv", [["id", "text", "rater", "label", "start", "end", "rated_at"], *rows])
+
+
+@pytest.mark.parametrize("source", [lambda _folder: SAMPLE, spans], ids=["labels", "spans"])
+def test_json_differs_only_in_its_sentences(speak, tmp_path, source):
+    english = Review.open(source(tmp_path)).agreement().to_dict()
     speak("zh")
-    chinese = Review.open(SAMPLE).agreement("department").to_dict()
+    chinese = Review.open(source(tmp_path)).agreement().to_dict()
     assert CHINESE.search(json.dumps(chinese, ensure_ascii=False))
     assert without_prose(chinese) == without_prose(english)
 
