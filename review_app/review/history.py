@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from review_app.model.i18n import _
 from review_app.model.steps import Setup, Step
 
 
@@ -56,6 +57,11 @@ class History:
     def subject_of(self, step: Step) -> Step:
         """The step that a coming one would take, undo or redo."""
         return {"undo": self.to_undo, "redo": self.to_redo}.get(step.action) or step
+
+
+def described(step: Step) -> str:
+    prefix = {"undo": _("Undo"), "redo": _("Redo")}.get(step.action)
+    return _("{name}: {text}").format(name=prefix, text=step.summary) if prefix else step.summary
 
 
 def setup_after(done: Sequence[Step]) -> Setup:

@@ -1,7 +1,10 @@
 """What the lead sees, and can do, when the disk, another window or the app itself fails."""
 
+import os
+import shutil
 import sys
 import threading
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -161,3 +164,13 @@ def test_an_error_that_keeps_coming_gives_one_dialog(lead, caught):
         sys.excepthook(ValueError, ValueError("again"), None)
     lead.wait()
     assert len([box for box in lead.window.findChildren(QMessageBox) if box.isVisible()]) == 1
+
+
+def test_a_mailed_project_is_watched_only_in_its_own_folder(lead, path, tmp_path_factory, monkeypatch):
+    lead.close()
+    mailed, touched, stat = shutil.copy(path, tmp_path_factory.mktemp("inbox")), [], os.stat
+    monkeypatch.setenv("REVIEW_APP_DATA", str(tmp_path_factory.mktemp("another user")))
+    monkeypatch.setattr(os, "stat", lambda name, **more: touched.append(str(name)) or stat(name, **more))
+    lead.start(Path(mailed)).press("1", "Ctrl+E")
+    assert str(Path(mailed).with_name("clean.csv")) in touched
+    assert [name for name in touched if name.startswith(str(lead.folder))] == []

@@ -9,6 +9,7 @@ from review_app.gui.dialogs.dialog import Dialog
 from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import label
 from review_app.model.i18n import _
+from review_app.review.history import described
 from review_app.storage.backups import Backup
 
 
@@ -22,7 +23,7 @@ class RestoreDialog(Dialog):
             Field(_("Project"), lambda backup: backup.project.name),
             Field(_("Backed up"), lambda backup: f"{datetime.fromtimestamp(backup.made):%Y-%m-%d %H:%M}"),
             Field(_("Steps"), lambda backup: f"{backup.last_step.id - 1:,}", value=lambda backup: backup.last_step.id),
-            Field(_("Last step"), lambda backup: backup.last_step.summary),
+            Field(_("Last step"), lambda backup: described(backup.last_step)),
             Field(_("Folder"), lambda backup: str(backup.project.parent)),
         ]
         self.table.show_rows(fields, backups, stretch=-1)
