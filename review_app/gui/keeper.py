@@ -1,10 +1,10 @@
 """Watching the project file, so that the lead hears of its loss before the next step fails."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from review_app.gui.session import Session
-from review_app.gui.tasks import Runner
+from review_app.gui.tasks import Runner, repeat
 from review_app.gui.widgets import button, holding, label, row
 from review_app.model.errors import ChangedElsewhere, NotSaved
 from review_app.model.i18n import _
@@ -22,9 +22,7 @@ class Keeper(QObject):
         line.setStretch(0, 1)
         self.banner = holding(line, "banner")
         self.banner.hide()
-        timer = QTimer(self, interval=_EVERY)
-        timer.timeout.connect(self.check)
-        timer.start()
+        repeat(self, _EVERY, self.check)
         session.trouble_changed.connect(self._show)
 
     def check(self) -> None:

@@ -27,6 +27,12 @@ def stop_all(patience: float = 10) -> None:
         thread.join(patience)
 
 
+def repeat(owner: QObject, milliseconds: int, act: Callable[[], object]) -> None:
+    timer = QTimer(owner, interval=milliseconds)
+    timer.timeout.connect(act)
+    timer.start()
+
+
 def unattended(work: Callable[[], object]) -> None:
     """Work that nobody waits for or cancels. It may finish when the program ends."""
     _in_thread(work, threading.Event())

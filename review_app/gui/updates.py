@@ -4,13 +4,13 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from review_app.gui.dialogs.update import UpdateDialog
 from review_app.gui.messages import complain, tell
 from review_app.gui.session import Session
-from review_app.gui.tasks import Runner
+from review_app.gui.tasks import Runner, repeat
 from review_app.gui.widgets import ElidedLabel, button, holding, row
 from review_app.importing.options import Options
 from review_app.model.doubt import Doubt
@@ -58,9 +58,7 @@ class Updates(QObject):
         line.setStretch(0, 1)
         self.banner = holding(line, "banner")
         self.banner.hide()
-        timer = QTimer(self, interval=_EVERY)
-        timer.timeout.connect(self.check)
-        timer.start()
+        repeat(self, _EVERY, self.check)
         session.votes_changed.connect(self.check)
         self.check()
 

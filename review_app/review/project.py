@@ -7,24 +7,22 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 import polars as pl
 
-from review_app.model import progress
 from review_app.model.dataset import Question
 from review_app.model.errors import ChangedElsewhere, NotSaved, ReviewError
 from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
 from review_app.model.steps import ITEM_ID, Ruling, Setup, Step
 from review_app.model.version import Version
-from review_app.model.view import ALL_RATINGS, View
+from review_app.model.view import View
 from review_app.review.backing_up import BackingUp
 from review_app.review.counted import Counter
 from review_app.review.history import Change, History, setup_after, version_after
-from review_app.review.ledger import Entry, Ledger
+from review_app.review.project_state import State, enter
 from review_app.review.standing import Standing
 from review_app.storage import blobs, locations
 from review_app.storage.backups import Shelf
@@ -61,42 +59,6 @@ def new_step(
     return Step(number, action, summary, author, now, target, settings, tuple(rulings))
 
 
-class _State(NamedTuple):
-    version: Version
-    counter: Counter
-    setup: Setup
-    ledgers: dict[str, Ledger]
-    standings: dict[Question, Standing]
-
-    def standing(self, question: Question, view: View) -> Standing:
-        known = self.standings.get(question)
-        if known is None or known.view != view:
-            known = Standing(self.counter, question, self.setup, self.ledgers[question.id], view)
-            self.standings[question] = known
-        return known
-
-    def warm_up(self) -> None:
-        dataset = self.version.dataset
-        for question in dataset.questions:
-            progress.report(_("Computing agreement"))
-            self.standing(question, ALL_RATINGS).progress()
-        dataset.items.positions(dataset.items.ids[:1])
-
-
-def _entries(steps: Sequence[Step]) -> dict[str, list[Entry]]:
-    entries: dict[str, list[Entry]] = {}
-    for step in steps:
-        for ruling in step.rulings:
-            entries.setdefault(ruling.question, []).append((step, ruling))
-    return entries
-
-
-def _enter(ledgers: dict[str, Ledger], steps: Sequence[Step]) -> None:
-    for question, entries in _entries(steps).items():
-        if question in ledgers:
-            ledgers[question].apply(entries)
-
-
 class Project:
     def __init__(
         self,
@@ -113,7 +75,7 @@ class Project:
         self.backing_up = BackingUp(self.prepare, self.history.steps)
         self._versions, self._packed, self._packing = counters, packed, threading.Lock()
         self._home, self._linked = home, False
-        self._now = self._state(self.history.done)
+        self._now = State.of(*self._version(version_after(self.history.done)), self.history.done)
 
     @classmethod
     def read(cls, path: Path, home: Path | None = None) -> "Project":
@@ -133,22 +95,13 @@ class Project:
             self._versions[number] = version, Counter(version.dataset)
         return self._versions[number]
 
-    def _state(self, done: Sequence[Step], imported: tuple[Version, Counter] | None = None) -> _State:
-        version, counter = imported or self._version(version_after(done))
-        ledgers = {question.id: Ledger(version.dataset.items) for question in version.dataset.questions}
-        _enter(ledgers, done)
-        return _State(version, counter, setup_after(done), ledgers, {})
-
-    def _state_after(self, step: Step, imported: tuple[Version, Counter] | None) -> _State:
+    def _state_after(self, step: Step, imported: tuple[Version, Counter] | None) -> State:
         done, subject = self.history.done_after(step), self.history.subject_of(step)
-        if subject.action == "import":
-            state = self._state(done, imported)
-            state.warm_up()
-            return state
-        undone = _entries([subject] if step.action == "undo" else [])
-        ledgers = {name: ledger.without_last(len(undone.get(name, ()))) for name, ledger in self._now.ledgers.items()}
-        _enter(ledgers, [] if step.action == "undo" else [subject])
-        return self._now._replace(setup=setup_after(done), ledgers=ledgers, standings={})
+        if subject.action != "import":
+            return self._now.changed(subject, step.action == "undo", setup_after(done))
+        state = State.of(*(imported or self._version(version_after(done))), done)
+        state.warm_up()
+        return state
 
     @property
     def version(self) -> Version:
@@ -218,7 +171,7 @@ class Project:
             # All at once, because a long step runs in the background while the window reads.
             self._now = after
         else:
-            _enter(self._now.ledgers, [subject])
+            enter(self._now.ledgers, [subject])
         if not self._linked or subject.action == "import":
             self._link()
         if self.file:
