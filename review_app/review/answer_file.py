@@ -11,16 +11,15 @@ import polars as pl
 from review_app.exporting.delimited import unguarded
 from review_app.importing.files import read_sources
 from review_app.importing.missing import is_missing
+from review_app.model import progress
 from review_app.model.dataset import Items
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded
-from review_app.model.stepping import stepping
 from review_app.review.matching import found_as_numbers
 from review_app.review.standing import Standing
-from review_app.review.typed_answers import check_fits
-from review_app.review.typed_answers import chosen_label as chosen_label
+from review_app.review.typed_answers import check_fits, chosen_label
 
 _OTHER_COLUMNS = (
     "question",
@@ -122,7 +121,9 @@ def _matched(
     label_of = cache(lambda standing, typed: chosen_label(standing, typed, allow_new))
     answers: dict[tuple[Standing, int, str], Answer] = {}
     problems = []
-    for row in stepping(_("Matching the rows"), rows.iter_rows(named=True), rows.height):
+    for _n, row in zip(
+        progress.counting(_("Matching the rows"), range(rows.height)), rows.iter_rows(named=True), strict=True
+    ):
         try:
             standing = _standing_for(row["question"], by_name)
             typed = row["label"] if standing.counted.known(row["label"] or "") else row["plain"] or ""
