@@ -6,6 +6,7 @@ undo and the project file then treat it as they treat any label.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
@@ -60,7 +61,11 @@ class Sets(Notation):
     placed = False
 
     def read(self, answer: str) -> list[Mark]:
-        labels = msgspec.json.decode(answer, type=list[str]) if answer.startswith("[") else answer.split("|")
+        labels = answer.split("|")
+        # A decision from before the question became a set may be any text.
+        if answer.startswith("["):
+            with suppress(msgspec.DecodeError):
+                labels = msgspec.json.decode(answer, type=list[str])
         return [Mark((), label) for label in labels]
 
     def write(self, marks: Iterable[Mark]) -> str:

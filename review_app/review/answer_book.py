@@ -33,10 +33,15 @@ class AnswerBook:
             self.added_categories |= dict.fromkeys(self._counted.votes.scale.labels_in(answer))
         return code
 
+    def _current(self, name: str) -> str:
+        answer, notation = self._counted.current_answer(name), self._counted.votes.scale.notation
+        # A set may have been decided, and spelt, while its question was read as nominal.
+        return notation.write(notation.read(answer)) if notation and not notation.placed else answer
+
     def ruled(self) -> Ints:
         """The code for each of the ledger's names."""
         with self._lock:
             if (known := len(self._ruled) - 1) < len(self._ledger.names):
-                names = map(self._counted.current_answer, list(islice(self._ledger.names, known, None)))
+                names = map(self._current, list(islice(self._ledger.names, known, None)))
                 self._ruled = np.concatenate([self._ruled[:-1], self.codes(names)])
             return self._ruled

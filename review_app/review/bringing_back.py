@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from review_app.model import progress
 from review_app.model.arrays import Ints
 from review_app.model.errors import ReviewError
 from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
-from review_app.model.stepping import stepping
 from review_app.model.steps import Kind, Ruling, Status
 from review_app.model.view import ALL_RATINGS
+from review_app.review.comparison import span_texts
 from review_app.review.incoming import Incoming
 from review_app.review.ledger import Entry, when, who
 from review_app.review.matching import comparable_texts, match_items
@@ -30,7 +31,9 @@ def _positions_here(ours: Project, theirs: Project, path: Path) -> Ints:
             _("{path} was made from other files, and its items have no id to match them by.").format(path=path)
         )
     our_text, their_text, _has_text = comparable_texts(ours.version.dataset.items, theirs.version.dataset.items)
-    return np.where((our_text.gather(matching.earlier) == their_text).to_numpy(), matching.earlier, -1)
+    same = our_text.gather(matching.earlier) == their_text
+    same &= span_texts(ours.version.dataset).gather(matching.earlier) == span_texts(theirs.version.dataset)
+    return np.where(same.to_numpy(), matching.earlier, -1)
 
 
 def _take_item(found: Incoming, standing: Standing, item: int, source: Standing, position: int, is_ruled: bool) -> None:
@@ -56,7 +59,7 @@ def _take_project(found: Incoming, ours: Project, path: Path) -> None:
         source = theirs.standing(question, ALL_RATINGS)
         ruled = source.status() >= Status.DECIDED
         touched = np.union1d(np.flatnonzero(ruled), source.ledger.remarked(Kind.NOTE, Kind.PARK, Kind.BALLOT))
-        for position in stepping(_("Comparing"), touched.tolist(), len(touched)):
+        for position in progress.counting(_("Comparing"), touched.tolist()):
             if standing is not None and here[position] >= 0:
                 _take_item(found, standing, int(here[position]), source, position, bool(ruled[position]))
             else:

@@ -31,6 +31,22 @@ def _fingerprints(dataset: Dataset, question: Question) -> Ints:
     return group_hashes(question.bounds, marks)
 
 
+def _with_support(standing: Standing, votes: pl.DataFrame) -> pl.DataFrame:
+    """How far each vote bears out the decision. With marks, that is often an answer that nobody gave whole."""
+    if (marking := standing.votes.marking) is None:
+        return votes.with_columns(share=pl.col("label").replace(standing.settings.merges) == pl.col("decided"))
+    answers = [*map(standing.counted.current_answer, votes["label"]), *votes["decided"]]
+    part, given, decided = marking.among(answers, *np.split(np.arange(len(answers)), 2))
+    return votes.with_columns(share=part.between(given, decided))
+
+
+def span_texts(dataset: Dataset) -> pl.Series:
+    """To the character, since under a span even another space moves it. Empty where there are no spans."""
+    subjects = sorted({q.subject for q in dataset.questions if q.scale.name == "span"} & dataset.items.columns.keys())
+    blank = pl.repeat("", len(dataset.items), eager=True)
+    return sum((dataset.items.columns[name].fill_null("") for name in subjects), blank)
+
+
 def listing(votes: pl.DataFrame) -> dict[int, str]:
     each = pl.concat_str("rater", "label", separator=": ", ignore_nulls=True).str.join("; ")
     return dict(votes.group_by("item").agg(each).iter_rows())
@@ -65,12 +81,12 @@ class Comparison:
         """Those whose decided label has lost part of its share of the votes."""
         standing = self.standing
         decided = pl.DataFrame(
-            {"item": items, "decided": pl.Series(standing.labels).gather(standing.ruled_label(items))}
+            {"item": items, "decided": pl.Series(standing.labels, dtype=pl.String).gather(standing.ruled_label(items))}
         )
-        support = (pl.col("label").replace(standing.settings.merges) == pl.col("decided")).mean()
         counted = ~pl.col("rater").is_in(list(standing.uncounted_raters)).fill_null(False)
         before, after = (
-            v.filter(counted).join(decided, "item").group_by("item").agg(share=support) for v in self.votes(items)
+            _with_support(standing, votes.filter(counted).join(decided, "item")).group_by("item").agg(pl.mean("share"))
+            for votes in self.votes(items)
         )
         both = before.join(after, "item", "left", suffix="_after")
         return both.filter(pl.col("share_after").fill_null(0) < pl.col("share") - 1e-12)["item"].sort().to_numpy()

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.spelling import folded
-from review_app.model.stepping import stepping
 from review_app.model.steps import JUDGEMENTS, METHODS, Kind, Ruling, Status
 from review_app.review.answer_file import Answer, read_answers
 from review_app.review.audit import is_ruled_since, verdict, verdict_rulings
@@ -63,7 +63,7 @@ def own_decisions(path: Path, standings: Sequence[Standing], allow_new: bool) ->
         advice = _("Nothing was decided. Correct the file; a label that is really new needs --new-labels.")
         raise ReviewError("\n".join([*problems[:10], advice]))
     given = [answer for sheet in sheets for answer in sheet.answers if answer.label]
-    answers = [answer for answer in stepping(_("Comparing"), given, len(given)) if not _is_untouched(answer)]
+    answers = [answer for answer in progress.counting(_("Comparing"), given) if not _is_untouched(answer)]
     return rulings_for(standings[0].dataset.items, ((answer.item, _ruling(answer, Kind.EXPERT)) for answer in answers))
 
 
@@ -98,7 +98,7 @@ def take_sheet(found: Incoming, path: Path) -> None:
     spelt = {folded(rater): rater for rater in found.standings[0].dataset.raters}
     for sheet in read_answers(path, found.standings, [REVOTE, AGREED, AUDITED, FINAL]):
         found.problems += sheet.problems
-        for answer in stepping(_("Comparing"), sheet.answers, len(sheet.answers)):
+        for answer in progress.counting(_("Comparing"), sheet.answers):
             standing, item, rater = answer.standing, answer.item, answer.cells["rater"] or path.stem
             signed = _ruling(answer, Kind.BALLOT)._replace(by=spelt.get(folded(rater), rater))
             if sheet.column == FINAL:

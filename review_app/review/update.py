@@ -14,7 +14,7 @@ from review_app.model.mapping import Mapping
 from review_app.model.steps import METHODS, Kind, Ruling, Step
 from review_app.model.version import HELD, Heritage, Version
 from review_app.model.view import ALL_RATINGS
-from review_app.review.comparison import Comparison, Difference
+from review_app.review.comparison import Comparison, Difference, span_texts
 from review_app.review.counted import Counter
 from review_app.review.heritage import inheriting, votes_of
 from review_app.review.ledger import CODES
@@ -88,7 +88,9 @@ class _Planner:
         self.later = np.full(len(self.old.items), -1)
         self.later[earlier[earlier >= 0]] = np.flatnonzero(earlier >= 0)
         self.old_text, self.new_text, _has_text = comparable_texts(self.old.items, self.new.dataset.items)
-        self.reworded = (self.later >= 0) & (self.old_text != self.new_text.gather(self.later)).to_numpy()
+        differs = self.old_text != self.new_text.gather(self.later)
+        differs |= span_texts(self.old) != span_texts(self.new.dataset).gather(self.later)
+        self.reworded = (self.later >= 0) & differs.to_numpy()
         self.revoted = np.zeros(len(self.later), dtype=bool)
         self.rulings: list[Ruling] = []
         self.vote_differences: list[Difference] = []

@@ -36,7 +36,11 @@ def succeeding(old: Version, new: Version) -> Version:
         if question.name not in ids and before is not None:
             gone.remove(before)
             ids[question.name] = ids[before]
-        own_id = ids.get(question.name) or unused_name(question.name, taken)
+        own_id = ids.get(question.name)
+        # A decision on spans or boxes means nothing on another scale, nor the other way round.
+        scales = {question.scale, *(q.scale for q in old.dataset.questions if q.id == own_id)}
+        if own_id is None or (len(scales) > 1 and any(scale.placed for scale in scales)):
+            own_id = unused_name(question.name, taken)
         earlier = next((q for q in old.dataset.questions if q.id == own_id), question)
         questions.append(_respelt(replace(question, id=own_id), earlier))
     raters = _as_spelt(new.dataset.raters, old.dataset.raters)

@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from review_app.model import progress
 from review_app.model.arrays import Floats, Ints, group_bounds, paired
+from review_app.model.i18n import _
 from review_app.model.marks import Mark, Notation
 from review_app.model.spelling import natural_key
 
@@ -26,7 +28,7 @@ class MarkTable:
     def of(cls, notation: Notation, answers: Sequence[str], declared: Sequence[str]) -> "MarkTable":
         seen: dict[Mark, int] = {}
         owners, found = [], []
-        for owner, answer in enumerate(answers):
+        for owner, answer in enumerate(progress.counting(_("Computing agreement"), answers)):
             for mark in notation.read(answer):
                 owners.append(owner)
                 found.append(seen.setdefault(mark, len(seen)))

@@ -149,3 +149,33 @@ def test_reports_quote_the_span_in_dispute(tmp_path):
     sheet = (tmp_path / "f" / "feedback-cy.html").read_text(encoding="utf-8")
     assert "Yours: 人名 “王小”. Final: 人名 “王小明”." in sheet
     assert "地名" not in sheet
+
+
+def test_an_update_keeps_decisions_on_spans_unless_their_text_or_votes_changed(tmp_path):
+    split = [[[0, 2, "person"]], [[0, 3, "person"]]]
+    review = opened(tmp_path, "span", [split] * 3, texts=["Ann ran", "Bob sat", "Cyd hid"])
+    review.decide(["i0", "i1", "i2"], split[1])
+    (newer := tmp_path / "newer").mkdir()
+    shouted = [[[start, end, "PERSON"] for start, end, _label in answer] for answer in split]
+    opened(newer, "span", [shouted, shouted, [shouted[0], []]], texts=["Ann ran", " Bob sat", "Cyd hid"])
+    review.update(newer / "span.csv", corrections=True)
+    assert list(review.labels()["status"]) == ["decided", "stale", "stale"]
+    assert finals(review)[0] == '[[0,3,"person"]]'
+
+
+def test_a_decision_that_nobody_gave_whole_turns_stale_when_the_votes_move_away(tmp_path):
+    review = opened(tmp_path, "set", [[["a"], ["b"]], [["a"], ["b"]]])
+    review.decide(["i0", "i1"], "a|b")
+    (newer := tmp_path / "newer").mkdir()
+    opened(newer, "set", [[["a"], ["c"]], [["a"], ["a", "b"]]])
+    review.update(newer / "set.csv", corrections=True)
+    assert list(review.labels()["status"]) == ["stale", "decided"]
+
+
+def test_decisions_follow_a_question_that_becomes_a_set(tmp_path):
+    rows = [["item", "ann", "bo"], [1, "l2|l10", "l2"], [2, "l2", "l10"]]
+    review = Review.open(write_csv(tmp_path / "s.csv", rows), scale="nominal", layout="wide", item="item")
+    review.decide(1, "l10|l2", new_label=True)
+    review.decide(2, "[unclear]")
+    review.save(tmp_path / "p.review")
+    assert finals(Review.open(tmp_path / "p.review", scale="set")) == ["l2|l10", '["[unclear]"]']

@@ -140,7 +140,7 @@ class WeightsDialog(Dialog):
     def __init__(self, parent: SettingsDialog, standing: Standing, weights: WeightTable) -> None:
         super().__init__(parent, _("Own weights"), _("OK"), 640)
         self._settings, self._labels = parent, standing.votes.labels
-        self.table = QTableWidget(len(self._labels), len(self._labels))
+        self.table = named(QTableWidget(len(self._labels), len(self._labels)), _("Weights"))
         self.table.setHorizontalHeaderLabels([shortened(name, 16) for name in self._labels])
         self.table.setVerticalHeaderLabels([shortened(name, 24) for name in self._labels])
         for r, first in enumerate(self._labels):

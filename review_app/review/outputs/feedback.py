@@ -171,12 +171,12 @@ def _casebook(cases: pl.DataFrame) -> Iterator[Block]:
     methods, has_text = blocks.method_names(), bool(cases["text"].count())
     yield Text(
         _("Settled items whose final label differs from yours: {n:,}. The commonest difference comes first.").format(
-            n=cases.height
+            n=cases["item"].n_unique()
         )
     )
     for (said, final), group in cases.group_by("your_label", "final_label", maintain_order=True):
         title = _("You chose “{said}”, the final label is “{final}”: {items}")
-        yield Heading(title.format(said=said, final=final, items=items_text(group.height)), 3)
+        yield Heading(title.format(said=said, final=final, items=items_text(group["item"].n_unique())), 3)
         explained = group["reason"].count()
         first = group.head(max(_MOST_CASES, explained)).select("item", "text", "method", "reason").rows()
         rows = [

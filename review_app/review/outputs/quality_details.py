@@ -153,11 +153,7 @@ def _confusions(analysis: Analysis) -> Iterator[Block]:
         for row in analysis.label_pairs.matrix(codes).tolist()
     ]
     yield Text(_("When one rater chose the row's label, how often another chose the column's:"))
-    yield Table(
-        ["", *names],
-        [[name, *row] for name, row in zip(names, cells, strict=True)],
-        (20, *[80 // len(names)] * len(names)),
-    )
+    yield Table(["", *names], [[name, *row] for name, row in zip(names, cells, strict=True)])
 
 
 def _groups(analysis: Analysis, columns: Sequence[str]) -> Iterator[Block]:
