@@ -10,7 +10,7 @@ from review_app.model.dataset import Dataset, Items
 from review_app.model.i18n import _
 from review_app.model.steps import METHODS, REMARKS, Kind, Ruling
 from review_app.model.version import LINEAGE, Version
-from review_app.review.comparison import listing
+from review_app.review.comparison import listing, span_texts
 from review_app.review.heritage import votes_of
 from review_app.review.ledger import rulings_for
 from review_app.review.matching import is_keyed, texts
@@ -19,7 +19,7 @@ from review_app.review.standing import Standing
 
 def _content(dataset: Dataset, items: Ints) -> pl.Series:
     votes = [listing(votes_of(dataset, question, items).sort("rater", "label")) for question in dataset.questions]
-    text: list[str] = texts(dataset.items, dataset.items.text_columns).gather(items).to_list() if len(items) else []
+    text = (texts(dataset.items, dataset.items.text_columns) + span_texts(dataset)).gather(items) if len(items) else []
     content = [
         "\n".join([own, *(each.get(item, "") for each in votes)])
         for item, own in zip(items.tolist(), text, strict=True)
