@@ -110,7 +110,7 @@ class ChoiceList(QListView):
         self.setMouseTracking(True)
         self.setAccessibleName(name)
         self.setProperty("kind", "flat")
-        self._model = _Model(self)
+        self._model, self._tallest = _Model(self), 0
         self._painter = _Painter(self, self._model)
         self._painter.padding = padding
         self.setModel(self._model)
@@ -134,10 +134,16 @@ class ChoiceList(QListView):
         widths = (self.fontMetrics().horizontalAdvance(choice.label[:80]) for choice in choices[:30])
         painter.name_width = int(max(widths, default=0) * 1.15) + scaled(24)
         painter.shows_votes, painter.has_boxes = shows_votes, has_boxes
-        height = sum(map(painter.height_of, choices[:rows])) + painter.line_height * max(rows - len(choices), 0)
-        self.setFixedHeight(min(height, painter.line_height * (MOST_ROWS + 2)) + 2)
+        self._tallest = sum(map(painter.height_of, choices[:rows])) + painter.line_height * max(rows - len(choices), 0)
+        self.fit()
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled * is_same)
+
+    def fit(self) -> None:
+        """The item itself must keep most of the window."""
+        line = self._painter.line_height
+        most = min(max(self.window().height() * 3 // 8 // line, 4), MOST_ROWS + 2)
+        self.setFixedHeight(min(self._tallest, line * most) + 2)
 
     def reveal_final(self) -> None:
         self.scrollTo(self._model.index(next((n for n, choice in enumerate(self.choices) if choice.is_final), 0)))

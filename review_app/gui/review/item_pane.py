@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLineEdit, QPushButton
+from PySide6.QtGui import QResizeEvent, QTextCursor
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLineEdit
 
 from review_app.gui.review.answers import has_suggestions
 from review_app.gui.review.choice_list import ChoiceList
@@ -15,9 +15,9 @@ from review_app.gui.review.pictures.gallery import Gallery
 from review_app.gui.review.plain_text import PlainText
 from review_app.gui.review.queue_table import status_name
 from review_app.gui.review.reader import item_pieces, thread_paragraphs, vote_paragraphs
+from review_app.gui.review.verbs import Verbs
 from review_app.gui.session import Session
 from review_app.gui.widgets import (
-    STRETCH,
     ElidedLabel,
     button,
     chip,
@@ -43,16 +43,6 @@ _TONES = {Status.OPEN: "accent", Status.DECIDED: "good", Status.DISCUSSING: "war
 _THREAD_LINES, _LINES_UNDER_A_PICTURE, _LINES_OF_DETAILS = 4, 9, 2
 
 
-def _verbs() -> dict[str, tuple[str, str]]:
-    return {
-        "M": (_("Majority"), _("Take what more than half of the raters chose")),
-        "D": (_("Discuss"), _("Set the item aside for discussion. Deciding it later closes the discussion")),
-        "X": (_("Exclude"), _("Give the item no final label. Its ratings still count in agreement")),
-        "R": (_("Reopen"), _("Take back the decision on this item")),
-        " ": (_("Skip"), _("Go to the next item without deciding")),
-    }
-
-
 class ItemPane(QFrame):
     decided = Signal(str)
 
@@ -68,13 +58,13 @@ class ItemPane(QFrame):
         self.finder = named(QLineEdit(), _("Find or add a label"))
         self.note = named(QLineEdit(maxLength=30_000), _("Note"))
         self.add_note, self.other_questions = button(_("Add note")), button("", kind="link")
-        self.buttons: dict[str, QPushButton] = {key: button(name, hint=hint) for key, (name, hint) in _verbs().items()}
-        for widget in (*self.buttons.values(), self.add_note):
-            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.add_note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         hint = _("The label that the consensus model finds likeliest. It is hidden so as not to sway you")
         self.suggestion = button("", kind="link", hint=hint)
         hint = _("Give the next decision a cause, and propose a rule for the guideline")
         self.explain = button("", self.toggle_cause, "link", hint)
+        self._verbs = Verbs(self.explain)
+        self.buttons = self._verbs.buttons
         self.cause = combo(_("Cause"), lambda: self.rule.setFocus())
         self.rule = named(QLineEdit(placeholderText=_("A rule for the guideline")), _("Proposed rule"))
         offer(self.cause, {"": _("No cause")} | cause_names())
@@ -89,10 +79,9 @@ class ItemPane(QFrame):
     def _lay_out(self) -> None:
         heading = row(self.key, self.other_questions, self.suggestion, self.agreement, self.status, spacing=12)
         heading.setStretch(0, 1)
-        verbs = row(*self.buttons.values(), STRETCH, self.explain, spacing=6)
         above = (heading, self.gallery, self.text, self.thread_view, self.message)
         self._finding = row(self.finder, spacing=6)
-        below = (self.choices, self._finding, verbs, self._causes, row(self.note, self.add_note))
+        below = (self.choices, self._finding, self._verbs, self._causes, row(self.note, self.add_note))
         self._column = column(*above, *below, margin=14, spacing=6)
         self._column.setStretchFactor(self.gallery, 1)
         self._column.setStretchFactor(self.text, 1)
@@ -164,6 +153,9 @@ class ItemPane(QFrame):
         lines = _LINES_UNDER_A_PICTURE if shown.texts or shown.responses else _LINES_OF_DETAILS
         self.text.write(pieces, lines if shown.pictures or editor.view else None)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.choices.fit()
+
     def move_view(self, right: int, down: int) -> None:
         """Scrolls the pictures if they are zoomed, and otherwise the text."""
         zoomed: list[QAbstractScrollArea] = [canvas for canvas in self.gallery.canvases if not canvas.is_fitted]
@@ -195,8 +187,7 @@ class ItemPane(QFrame):
             return
         self.prefix = prefix
         self.explain.setText(_("Cause ({key})").format(key=prefix + "C"))
-        for key, (name, _hint) in _verbs().items():
-            self.buttons[key].setText(f"{name}  ({_('Space') if key == ' ' else prefix + key})")
+        self._verbs.name_keys(prefix)
         self.finder.setPlaceholderText(
             _("Type to find a label, or to add a new one") if typed else _("Another label, or a new one (L)")
         )

@@ -59,10 +59,13 @@ class Overlay:
                         self._mask(mark, self._colour(mark.label), 0)
                     else:
                         self._outline(mark, 1, Qt.PenStyle.SolidLine if place.kept else Qt.PenStyle.DashLine)
-                self._outcome(place, named=len(places) <= _MOST_IN_DETAIL, strong=False)
+                self._kept(place, strong=False)
+        for place in places if len(places) <= _MOST_IN_DETAIL else ():
+            self._caption(place, strong=False)
         if current:
-            self._outcome(current, named=True, strong=True)
+            self._kept(current, strong=True)
             self._versions(current, names)
+            self._caption(current, strong=True)
 
     def _versions(self, place: Place, names: Sequence[str]) -> None:
         marks, lines = list(place.versions), []
@@ -78,14 +81,11 @@ class Overlay:
             lines.append((shortened(name, 24), pen))
         self._key(marks, lines)
 
-    def _outcome(self, place: Place, named: bool, strong: bool) -> None:
+    def _kept(self, place: Place, strong: bool) -> None:
         if place.kept and place.kept.mask:
             self._mask(place.kept, self._colour(place.kept.label), 110)
         elif place.kept:
             self._outline(place.kept, 3 if strong else 2, Qt.PenStyle.SolidLine, fill=60 if strong else 0)
-        if named:
-            sign = "?" if place.waits else "✓" if place.kept else "✕"
-            self._caption(place.shown, f"{sign} {place.shown.label}", strong)
 
     def _outline(self, mark: Mark, width: int, style: Qt.PenStyle, fill: int = 0) -> None:
         painter, area, colour = self._painter, self._to_screen.mapRect(area_of(mark)), self._colour(mark.label)
@@ -109,9 +109,10 @@ class Overlay:
         corner = QPointF(max(min(area.left(), room.width()), 0), max(min(area.top(), room.height()), 0))
         return QRectF(corner, area.size())
 
-    def _caption(self, mark: Mark, text: str, strong: bool) -> None:
+    def _caption(self, place: Place, strong: bool) -> None:
         """Above the box."""
-        area, text = self._to_screen.mapRect(area_of(mark)), shortened(text, 30)
+        sign = "?" if place.waits else "✓" if place.kept else "✕"
+        area, text = self._to_screen.mapRect(area_of(place.shown)), shortened(f"{sign} {place.shown.label}", 30)
         if area.intersects(self._bounds):
             size = self._size(text, 0)
             tag = self._inside(QRectF(area.topLeft() - QPointF(0, size.height() + 1), size))
