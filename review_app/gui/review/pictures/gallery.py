@@ -88,6 +88,7 @@ class Gallery(QWidget):
         if folder := QFileDialog.getExistingDirectory(self, _("The folder that holds the pictures"), start):
             self._session.preferences.picture_folders[self._source] = folder
             self._session.preferences.save()
+            self._loader.pictures.clear()
             self._ask()
             self._show()
 
