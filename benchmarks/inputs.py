@@ -86,6 +86,20 @@ def spans(items):
     return chinese(items, 210).select(id="编号", text="文本").with_columns(**votes)
 
 
+def boxes(items):
+    """Three on each picture, no two alike."""
+    random = np.random.default_rng(items)
+    truth, kinds = random.uniform(30, 400, (3, 4, items)), random.integers(0, 4, (3, items))
+
+    def box(n):
+        x, y, width, height = (_named("", side.round(1)) for side in truth[n] + random.normal(0, 3, (4, items)))
+        label = _named('], "label": "type', _votes(random, kinds[n], 4))
+        return '{"bbox": [' + x + ", " + y + ", " + width + ", " + height + label + '"}'
+
+    votes = {f"rater{n}": "[" + box(0) + ", " + box(1) + ", " + box(2) + "]" for n in range(3)}
+    return pl.DataFrame({"image": _named("picture", np.arange(items)) + ".jpg", **votes})
+
+
 def saved(table, path):
     if path.suffix == ".xlsx":
         table.write_excel(path, table_style=None, autofilter=False)

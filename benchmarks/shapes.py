@@ -20,7 +20,8 @@ SHAPES = {
     "100 questions": (10_000, lambda items: inputs.questions(items, 100)),
     "Measurements": (200_000, inputs.measurements),
     "Sets of 30 tags": (200_000, lambda items: inputs.sets(items, 30)),
-    "Spans": (100_000, inputs.spans),
+    "900,000 spans": (100_000, inputs.spans),
+    "180,000 boxes": (20_000, inputs.boxes),
 }
 
 

@@ -50,8 +50,8 @@ class Part:
 
 def coded(cells: pl.Series) -> tuple[Ints, list[str]]:
     """A column with few distinct values as codes into those values. Blanks get the code after the last."""
-    # The first cells mostly hold every value, and looking values up is quicker than collecting them.
-    values = cells.head(5000).drop_nulls().unique()
+    # A sample mostly holds every value, and looking values up is quicker than collecting them.
+    values = cells.head(2000).append(cells.gather_every(len(cells) // 3000 + 1)).drop_nulls().unique()
     codes = cells.cast(pl.Enum(values), strict=False)
     if codes.null_count() > cells.null_count():
         values = values.append(cells.filter(codes.is_null()).drop_nulls().unique())

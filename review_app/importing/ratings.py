@@ -30,7 +30,9 @@ class RatingsReader:
 
     def read(self, question: str, columns: list[Answers], vocabulary: Vocabulary) -> Ratings:
         values = [
-            np.array([*(vocabulary.codes.get(cell, -1) for cell in a.spellings), vocabulary.blank], np.int32)[a.codes]
+            np.array([*(vocabulary.codes.get(cell, -1) for cell in a.spellings), vocabulary.blank], np.int32).take(
+                a.codes
+            )
             for a in columns
         ]
         if (plain := self._side_by_side(columns, values)) is not None:
@@ -79,9 +81,11 @@ class RatingsReader:
         if items[0] < 0 or (items[1:] <= items[:-1]).any() or (raters[1:] <= raters[:-1]).any():
             return None
         cells = np.stack(values, axis=1)
-        rated = cells >= 0
-        item, rater = (np.broadcast_to(axis, cells.shape)[rated] for axis in (items[:, None], raters))
-        value = cells.ravel() if len(item) == cells.size else cells[rated]
+        if cells.min() >= 0:
+            item, rater, value = np.repeat(items, len(raters)), np.tile(raters, len(items)), cells.ravel()
+        else:
+            rated = cells >= 0
+            item, rater, value = (np.broadcast_to(a, cells.shape)[rated] for a in (items[:, None], raters, cells))
         return Ratings(item.astype(np.int32, copy=False), None if self._mapping.seats else rater, value)
 
     @staticmethod

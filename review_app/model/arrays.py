@@ -1,6 +1,6 @@
 """Grouping on integer codes, which every layer needs and NumPy spells at length."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -80,13 +80,15 @@ def group_bounds(groups: Ints, size: int) -> Ints:
     return bounds
 
 
-def group_hashes(bounds: Ints, tokens: Ints) -> Ints:
+def group_hashes(bounds: Ints, tokens: Ints | Callable[[slice], Ints]) -> Ints:
     """Equal for groups that hold the same tokens, in whatever order."""
     hashes = np.zeros(len(bounds) - 1, dtype=np.uint64)
     # In blocks, because hashing all tokens at once would take several times their memory.
     for start in range(0, len(hashes), _BLOCK):
         edges = bounds[start : start + _BLOCK + 1]
-        running = np.append(np.uint64(0), np.cumsum(scrambled(tokens[edges[0] : edges[-1]])))
+        block = slice(edges[0], edges[-1])
+        own = tokens(block) if callable(tokens) else tokens[block]
+        running = np.append(np.uint64(0), np.cumsum(scrambled(own)))
         hashes[start : start + _BLOCK] = np.diff(running[edges - edges[0]])
     return hashes
 

@@ -5,7 +5,7 @@ Items that the same raters labelled the same way share a *ballot*; ballots with 
 occurs, and a merge or a dropped rater only rewrites the ballots.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -33,7 +33,7 @@ from review_app.stats.weights import Weights
 _numeric_values = lru_cache(maxsize=8)(numeric_values)
 
 
-def _distinct_groups(bounds: Ints, tokens: Ints) -> tuple[Ints, Ints]:
+def _distinct_groups(bounds: Ints, tokens: Ints | Callable[[slice], Ints]) -> tuple[Ints, Ints]:
     """Which groups hold the same tokens: a code for each group, and one group for each code."""
     patterns, group_codes = factorize(group_hashes(bounds, tokens))
     return group_codes, first_members(group_codes, len(patterns))
@@ -53,7 +53,11 @@ class Ballots:
     @classmethod
     def of(cls, question: Question) -> "Ballots":
         ratings, label_count = question.ratings, len(question.labels)
-        tokens = ratings.value if ratings.rater is None else paired(ratings.rater, ratings.value, label_count)
+
+        def tokens(block: slice) -> Ints:
+            value = ratings.value[block]
+            return value if ratings.rater is None else paired(ratings.rater[block], value, label_count)
+
         of_item, examples = _distinct_groups(question.bounds, tokens)
         ballot, index = members(question.bounds, examples)
         rater = None if ratings.rater is None else ratings.rater[index]
