@@ -24,6 +24,8 @@ from review_app.review.exhibit import gist
 
 AGREEMENT, VOTES, ITEM, OUTCOME = range(4)
 _CACHED_ROWS = 500
+_MOST_RUNS = 100
+"""Qt takes seconds to change a selection of thousands of separate runs."""
 _ROWS_AHEAD = 3
 
 
@@ -197,10 +199,19 @@ class QueueTable(QTableView):
             self.scrollTo(self.currentIndex())
 
     def select_rows(self, rows: Ints) -> None:
+        if np.count_nonzero(np.diff(rows) > 1) > _MOST_RUNS:
+            rows = self._gather(rows)
         selection = QItemSelection()
         for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
             selection.select(self.queue.index(int(run[0]), 0), self.queue.index(int(run[-1]), OUTCOME))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def _gather(self, rows: Ints) -> Ints:
+        """Moves the rows together, to where the first is, and says where they now are."""
+        items, current, first = self.queue.items, self.current_item, int(rows[0])
+        self.queue.show_items(np.insert(np.delete(items, rows), first, items[rows]))
+        self.go_to_row(None if current is None else self.row_of(current))
+        return np.arange(first, first + len(rows))
 
     def set_blind(self, blind: bool) -> None:
         self.queue.blind = blind
