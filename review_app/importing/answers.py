@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import polars as pl
@@ -37,7 +38,7 @@ class Answers:
 
     @cached_property
     def uses(self) -> list[int]:
-        return list(map(int, np.bincount(self.codes, minlength=len(self.spellings) + 1)))
+        return cast(list[int], np.bincount(self.codes, minlength=len(self.spellings) + 1).tolist())
 
     def some_cells(self) -> pl.Series:
         return pl.Series([self.spellings[code] for code in np.flatnonzero(self.uses[:-1])[:100]], dtype=pl.String)
@@ -151,7 +152,9 @@ def spellings_of(question: str, columns: list[Answers]) -> Spellings:
     counts: Counter[str] = Counter()
     for answers in columns:
         counted = answers.part.mapping.columns[answers.column].role is Role.COUNT
-        counts.update({cell: n for cell, n in zip(answers.spellings, answers.uses, strict=False) if n or counted})
+        for cell, n in zip(answers.spellings, answers.uses, strict=False):
+            if n or counted:
+                counts[cell] = counts.get(cell, 0) + n
 
     def locate(cells: set[str]) -> Places:
         places: list[tuple[str, int]] = []

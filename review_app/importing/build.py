@@ -49,7 +49,7 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
             notices.append(Notice("regions", 1, message.format(question=name)))
             continue
         if kind in SCALES and SCALES[kind].notation:
-            marked = read_marked(name, SCALES[kind], columns, true, items, mapping, notices)
+            marked = read_marked(found, SCALES[kind], columns, true, items, mapping, notices)
             columns, vocabulary, subject, categories = (
                 marked.columns,
                 marked.vocabulary,

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from review_app.importing.guess import DEFAULT_QUESTION, Guess
 from review_app.importing.hints import Hint
-from review_app.importing.likeness import agrees_with_any, by_vocabulary, mean_matching, some_pairs
+from review_app.importing.likeness import agrees_with_any, by_vocabulary, correlation, mean_matching, some_pairs
 from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
 
@@ -26,7 +26,7 @@ def detect_pairs(guess: Guess) -> bool:
                 questions = _beside(candidates(), names, [*offsets]) or _beside(
                     candidates(), names, [k - step if step > 1 else -k for k in offsets]
                 )
-                if questions and not _shares_words(names[0], questions[0][0]):
+                if questions and not _are_alike(names[0], questions[0][0]):
                     _seat(guess, names, questions)
                     return True
     return False
@@ -42,8 +42,11 @@ def _hold_names(columns: list[Profile], others: list[Profile]) -> bool:
     )
 
 
-def _shares_words(first: Profile, second: Profile) -> bool:
-    return not first.numeric and first.share_within(second.counts) > 0.5
+def _are_alike(first: Profile, second: Profile) -> bool:
+    """Two raters' measurements seldom match, but they rise and fall together."""
+    if first.numeric:
+        return second.numeric and first.filled >= 10 and correlation(first.numbers, second.numbers) > 0.6
+    return first.share_within(second.counts) > 0.5
 
 
 def _beside(labels: list[Profile], names: list[Profile], offsets: list[int]) -> list[list[Profile]]:

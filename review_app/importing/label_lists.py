@@ -15,6 +15,7 @@ _COMMAS = ",，"
 """Labels often contain these, so they take more evidence."""
 _SIGNS = ("|", "\n", ";；", "#", "、", _COMMAS)
 _AT_ANY_LEVEL = {"other", "others", "misc", "none", "unknown", "其他", "其它"}
+_OPENINGS = ("[", "{", "(")
 _ENOUGH_CELLS = 3000
 _key = lru_cache(1 << 16)(folded)
 
@@ -32,7 +33,7 @@ def whole_characters(source: str) -> str:
 
 def literal(cell: str) -> object:
     """The list or object that a cell spells out, or None."""
-    if not (text := cell.strip()).startswith(("[", "{", "(")):
+    if not (text := cell.strip()).startswith(_OPENINGS):
         return None
     try:
         return msgspec.json.decode(text)
@@ -90,12 +91,15 @@ class Splitter:
     """Takes one question's cells apart, by the signs that its cells show to be separators."""
 
     def __init__(self, counts: Mapping[str, int], declared: Collection[str] = (), is_set: bool = False) -> None:
-        self.lists = {cell: labels for cell in counts if (labels := listed_labels(cell)) is not None}
+        self.lists = {
+            cell: labels
+            for cell in counts
+            if cell.lstrip().startswith(_OPENINGS) and (labels := listed_labels(cell)) is not None
+        }
         plain = sorted((cell for cell in counts if cell not in self.lists), key=len)[:_ENOUGH_CELLS]
         whole = {*declared, *(label for labels in self.lists.values() for label in labels)}
-        self._whole = set(map(_key, whole))
-        known = self._whole | set(map(_key, plain))
-        plain = [cell for cell in plain if _key(cell) not in self._whole]
+        known = set(map(_key, whole))
+        plain, known = [cell for cell in plain if _key(cell) not in known], known | set(map(_key, plain))
         signs = "".join(sign for sign in _SIGNS if _joins_labels(sign, plain, known))
         if is_set and not signs and not any(len(labels) > 1 for labels in self.lists.values()):
             signs = next((sign for sign in _SIGNS if _joined_by(sign, plain)), "")
@@ -108,11 +112,11 @@ class Splitter:
         phrases = {label for label in whole if any(sign in label for sign in signs)}
         phrases.update(_phrases(plain, counts) if _COMMAS in signs else ())
         kept = "".join(rf"\s*{re.escape(own.strip())}\s*(?![^{signs}])|" for own in sorted(phrases, key=len)[::-1])
-        self._label = re.compile(f"(?i){kept}[^{signs}]+") if signs else None
+        self._label = re.compile(f"{kept and '(?i)'}{kept}[^{signs}]+") if signs else None
 
     def labels(self, cell: str) -> list[str]:
         if (found := self.lists.get(cell)) is None:
-            found = self._label.findall(cell) if self._label and not self._is_whole(cell) else [cell]
+            found = self._label.findall(cell) if self._label else [cell]
         return [label for piece in found if (label := piece.strip())]
 
     def are_sequences(self, cells: Iterable[str]) -> bool:
@@ -123,9 +127,6 @@ class Splitter:
         ranges = all(len(own) == 2 and None not in map(number, own) for own in lists) and len(self.lists) >= len(lists)
         repeating = 2 * sum(len(set(own)) < len(own) for own in lists) > len(lists)
         return ranges or repeating or len(set(map(frozenset, orders))) == 1
-
-    def _is_whole(self, cell: str) -> bool:
-        return bool(self._whole) and _key(cell) in self._whole
 
 
 def _phrases(cells: list[str], counts: Mapping[str, int]) -> list[str]:

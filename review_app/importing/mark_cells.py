@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from review_app.importing.label_lists import Splitter
-from review_app.importing.regions import read_boxes, read_spans
+from review_app.importing.regions import read_boxes, read_spans, span_marks
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.marks import Mark
@@ -13,8 +13,7 @@ from review_app.model.scales import Scale
 def read_marks(scale: Scale, cell: str, categories: Collection[str] = ()) -> list[Mark]:
     """Labels are as typed. Those among `categories` stay whole even if they hold a comma or another separator."""
     if scale.name == "span":
-        marks = [mark for mark, _words in read_spans(cell)]
-        if any(mark.place[0] == mark.place[1] for mark in marks):
+        if len(marks := span_marks(spans := read_spans(cell))) < len(spans):
             raise ReviewError(_("A span that ends where it starts covers nothing. Its end is the place after it."))
         return marks
     if scale.name == "box":

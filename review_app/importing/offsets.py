@@ -2,37 +2,39 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from review_app.importing.answers import Answers
 from review_app.importing.counting import DOUBLE, carried_over, covers, cuts_a_word, from_utf16, readings
-from review_app.importing.regions import Quoted
+from review_app.importing.regions import Span
+from review_app.model import progress
 from review_app.model.dataset import Items, Notice
 from review_app.model.doubt import Answer, Doubt
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, shortened
 from review_app.model.mapping import Mapping, Role
-from review_app.model.marks import Mark, Spans
 
 
 class _Case(NamedTuple):
     position: int
     source: tuple[str, int]
     text: str
-    spans: list[Quoted]
+    spans: list[Span]
     has_doubles: bool
     shared_text: str
     """The item's text. That in the rater's own row may differ from it in spaces or line breaks."""
 
 
-def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Quoted]]) -> str:
+def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Span]]) -> str:
     """The item column that the spans quote, or else the first text that is long enough for them."""
     sample = [
         (item, span)
         for answers in columns[:10]
-        for item, code in zip(answers.items[answers.rows][:300].tolist(), answers.codes.tolist()[:300], strict=False)
+        for item, code in zip(answers.items[answers.rows][:300].tolist(), answers.codes[:300].tolist(), strict=False)
         if item >= 0 and code < len(answers.spellings)
         for span in spans.get(answers.spellings[code], ())[-2:]
     ]
@@ -40,8 +42,8 @@ def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Qu
     def fit(name: str) -> tuple[int, bool, float]:
         texts = items.columns[name].gather([item for item, _span in sample]).fill_null("").to_list()
         pairs = [(text, span) for text, (_item, span) in zip(texts, sample, strict=True)]
-        inside = sum(mark.place[1] <= len(text.encode("utf-16-le")) / 2 for text, (mark, _words) in pairs)
-        quoted = sum(bool(words and words.strip() in text) for text, (_mark, words) in pairs)
+        inside = sum(span.end <= len(text.encode("utf-16-le")) / 2 for text, span in pairs)
+        quoted = sum(bool(span.words and span.words.strip() in text) for text, span in pairs)
         share = inside / max(len(pairs), 1)
         return quoted if share > 0.5 else 0, name in items.text_columns or share > 0.95, round(share, 1)
 
@@ -51,7 +53,7 @@ def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Qu
 
 class Aligner:
     def __init__(
-        self, question: str, items: Items, subject: str, spans: dict[str, list[Quoted]], mapping: Mapping
+        self, question: str, items: Items, subject: str, spans: dict[str, list[Span]], mapping: Mapping
     ) -> None:
         self._question, self._spans, self._mapping = question, spans, mapping
         self._subject = subject
@@ -72,8 +74,11 @@ class Aligner:
     def _cases(self, answers: Answers) -> list[_Case]:
         """The answers that need a closer look. Most lie within a text that every tool counts alike."""
         own = [*(self._spans.get(cell, []) for cell in answers.spellings), []]
-        ends = np.array([max([mark.place[1] for mark, _words in spans], default=0) for spans in own])[answers.codes]
-        quoted = np.array([any(words for _mark, words in spans) for spans in own])[answers.codes]
+        every, owners = list(chain.from_iterable(own)), np.repeat(np.arange(len(own)), list(map(len, own)))
+        farthest, quotes = np.zeros(len(own), np.int64), np.zeros(len(own), bool)
+        np.maximum.at(farthest, owners, np.array([span.end for span in every], np.int64))
+        quotes[owners[np.array([bool(span.words) for span in every], bool)]] = True
+        ends, quoted = farthest[answers.codes], quotes[answers.codes]
         items = answers.items[answers.rows]
         lengths, doubles = self._lengths[items], self._has_doubles[items]
         shared = seen = self._texts.gather(items)
@@ -87,19 +92,20 @@ class Aligner:
         return list(map(_Case, rows.tolist(), sources, seen[rows], spans, doubles[rows].tolist(), shared[rows]))
 
     def _recounted(self, answers: Answers, cases: list[_Case], utf16: bool) -> Answers:
+        if not cases:
+            return answers
         spellings = {cell: code for code, cell in enumerate(answers.spellings)}
         codes, blanks = answers.codes.copy(), answers.codes == len(spellings)
-        for case in cases:
-            marks = [self._laid(case, span, utf16) for span in case.spans]
-            if any(new is not old for new, (old, _words) in zip(marks, case.spans, strict=True)):
-                self._spans.setdefault(cell := Spans().write(marks), [(mark, None) for mark in marks])
+        for case in progress.counting(_("Reading the ratings"), cases):
+            spans = [self._laid(case, span, utf16) for span in case.spans]
+            if any(new is not old for new, old in zip(spans, case.spans, strict=True)):
+                self._spans.setdefault(cell := msgspec.json.encode(spans).decode(), spans)
                 codes[case.position] = spellings.setdefault(cell, len(spellings))
         codes[blanks] = len(spellings)
         return replace(answers, codes=codes, spellings=list(spellings))
 
-    def _laid(self, case: _Case, span: Quoted, utf16: bool) -> Mark:
-        (mark, words), text, source = span, case.text, case.source
-        written = (int(mark.place[0]), int(mark.place[1]))
+    def _laid(self, case: _Case, span: Span, utf16: bool) -> Span:
+        written, words, text, source = (span.start, span.end), span.words, case.text, case.source
         place = (from_utf16(text, written) if utf16 else written) or written
         if words and not covers(text, place, words):
             if found := next((own for own in readings(text, written) if covers(text, own, words)), None):
@@ -118,17 +124,16 @@ class Aligner:
         if text != case.shared_text:
             place = carried_over(place, text, case.shared_text)
         if place == written:
-            return mark
+            return span
         self._places.setdefault("recounted_span", []).append(source)
-        return mark._replace(place=place)
+        return Span(*place, span.label)
 
     def _counts_in_utf16(self, tool: str, cases: list[_Case]) -> bool:
         """For the spans that quote no words. Only a span that is impossible in one count proves the other."""
         if self._mapping.offsets:
             return self._mapping.offsets == "utf-16"
         proof, hints = Counter[bool](), Counter[bool]()
-        for text, mark in ((case.text, mark) for case in cases for mark, words in case.spans if not words):
-            place = (int(mark.place[0]), int(mark.place[1]))
+        for text, place in ((case.text, (s.start, s.end)) for case in cases for s in case.spans if not s.words):
             both = {False: place if place[1] <= len(text) else None, True: from_utf16(text, place)}
             possible = {way: own for way, own in both.items() if own}
             if len(possible) == 1:

@@ -78,7 +78,7 @@ class Profile:
     def counts(self) -> Counter[str]:
         """Of the values, or of the labels within sets, spans and boxes."""
         found: Counter[str] = Counter()
-        for cell, count in self._cell_counts.items():
+        for cell, count in islice(self._cell_counts.items(), 100 if self.regions else None):
             for key in self._keys(cell):
                 found[key] += count
         return found
@@ -87,6 +87,8 @@ class Profile:
     def sample(self) -> list[str | None]:
         """The same rows in every column."""
         cells = _spread(self.cells).to_list()
+        if self.regions:
+            return cells
         keys = {cell: "|".join(self._keys(cell)) or None for cell in set(cells)}
         return [keys[cell] for cell in cells]
 

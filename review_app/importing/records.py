@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 from typing import Any
 
+import numpy as np
 import polars as pl
 from polars.datatypes import unpack_dtypes
 
@@ -19,6 +20,7 @@ from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _
+from review_app.model.marks import NOTHING
 
 _LOOK_AHEAD = 500
 
@@ -110,7 +112,10 @@ def read_pandas(name: str, frame: Any) -> Grid:
     for header, column in frame.items():
         title = " / ".join(str(part) for part in header if part != "") if isinstance(header, tuple) else str(header)
         if column.dtype == object:
-            cells = pl.Series([cell_of(v) for v in column.where(column.notna(), None)], dtype=pl.String)
+            values = (v.tolist() if isinstance(v, np.ndarray) else v for v in column.where(column.notna(), None))
+            cells = pl.Series(
+                [NOTHING if isinstance(v, list) and not v else cell_of(v) for v in values], dtype=pl.String
+            )
         else:
             cells = _strings(pl.from_pandas(column.rename("")))
         columns.append((title, cells))

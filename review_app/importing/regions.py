@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import polars as pl
@@ -18,8 +18,25 @@ from review_app.model.marks import Mark
 from review_app.model.masks import bounding_box
 from review_app.model.spelling import folded_name
 
-Quoted = tuple[Mark, str | None]
-"""A span, and the words that its export says it covers."""
+_FARTHEST = 10**9
+_Offset = Annotated[int, msgspec.Meta(ge=0, le=_FARTHEST)]
+_Pixels = Annotated[float, msgspec.Meta(ge=0, le=_FARTHEST)]
+
+
+class Span(msgspec.Struct, array_like=True, gc=False):
+    """As written, in its tool's way of counting."""
+
+    start: _Offset
+    end: _Offset
+    label: str
+    words: str | None = None
+    """What its export says that it covers."""
+
+
+class _PlainBox(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    bbox: tuple[_Pixels, _Pixels, _Pixels, _Pixels]
+    label: Annotated[str, msgspec.Meta(min_length=1)]
+
 
 _REGION = (
     r"""^\s*(\[\s*[\[(]\s*[\[(]?\s*-?\d+(\.\d+)?\s*,|\[\s*[\[(]\s*["'][^"']*["']\s*,\s*\d+(\.\d+)?\s*,\s*\d|"""
@@ -40,8 +57,8 @@ _CORNER_KEYS = (
     *(("x1", "y1", "x2", "y2"), ("left", "top", "right", "bottom")),
 )
 _CHINESE_FIELDS = {"起始位置": "start", "开始位置": "start", "结束位置": "end", "终止位置": "end", "宽": "w", "高": "h"}
-_PLAIN_SPANS = msgspec.json.Decoder(list[tuple[int, int, str]])
-_FARTHEST = 1e9
+_PLAIN_SPANS = msgspec.json.Decoder(list[Span])
+_PLAIN_BOXES = msgspec.json.Decoder(list[_PlainBox])
 _MISSHAPEN = (msgspec.MsgspecError, TypeError, ValueError, LookupError, ArithmeticError)
 
 
@@ -69,35 +86,41 @@ def is_region(entry: dict[str, Any]) -> bool:
 
 
 def region_labels(cell: str) -> list[str]:
-    return [mark.label for mark in _whatever_it_holds(cell)[1]]
+    return _whatever_it_holds(cell)[1]
 
 
-def _whatever_it_holds(cell: str) -> tuple[str, list[Mark]]:
+def _whatever_it_holds(cell: str) -> tuple[str, list[str]]:
     with suppress(*_MISSHAPEN):
-        return "span", [mark for entry in _entries(cell) for mark, _words in _span(entry)]
+        return "span", [span.label for entry in _entries(cell) for span in _span(entry)]
     with suppress(*_MISSHAPEN):
-        return "box", [mark for entry in _entries(cell) for mark in _box(entry)]
-    return "other", [Mark((), "region")]
+        return "box", [mark.label for entry in _entries(cell) for mark in _box(entry)]
+    return "other", ["region"]
 
 
-def read_spans(cell: str) -> list[Quoted]:
-    found: list[Quoted]
+def read_spans(cell: str) -> list[Span]:
     try:
+        found = _PLAIN_SPANS.decode(cell)
+    except (msgspec.DecodeError, RecursionError):
         try:
-            found = [(Mark((start, end), label or "span"), None) for start, end, label in _PLAIN_SPANS.decode(cell)]
-        except msgspec.DecodeError:
             found = [span for entry in _entries(cell) for span in _span(entry)]
-    except _MISSHAPEN as error:
-        message = _("“{cell}” is not a list of spans such as {example}.")
-        raise ReviewError(message.format(cell=shortened(cell), example='[[0, 5, "person"]]')) from error
-    for ((start, end), _label, _mask), _words in found:
-        if not 0 <= start <= end:
+        except _MISSHAPEN as error:
+            message = _("“{cell}” is not a list of spans such as {example}.")
+            raise ReviewError(message.format(cell=shortened(cell), example='[[0, 5, "person"]]')) from error
+    for span in found:
+        if not 0 <= span.start <= span.end:
             message = _("A span cannot run from {start} to {end}. Give its start, counted from 0, and then its end.")
-            raise ReviewError(message.format(start=start, end=end))
+            raise ReviewError(message.format(start=span.start, end=span.end))
     return found
 
 
+def span_marks(spans: list[Span]) -> list[Mark]:
+    """Without those of no length."""
+    return [Mark((span.start, span.end), span.label or "span") for span in spans if span.start < span.end]
+
+
 def read_boxes(cell: str) -> list[Mark]:
+    with suppress(msgspec.DecodeError, RecursionError):
+        return [Mark(box.bbox, box.label) for box in _PLAIN_BOXES.decode(cell)]
     try:
         found = [box for entry in _entries(cell) for box in _box(entry)]
     except _MISSHAPEN as error:
@@ -149,7 +172,7 @@ def _as_object(entry: Any, size: int) -> dict[str, Any]:
     return {"place": place, "label": rest[:1]}
 
 
-def _span(written: Any) -> Iterator[Quoted]:
+def _span(written: Any) -> Iterator[Span]:
     entry = _as_object(written, 2)
     start, end = map(float, entry.get("place") or _fields(entry, _SPAN_KEYS) or ())
     # Offsets into one paragraph of a dialogue or a web page say nothing without that paragraph.
@@ -163,7 +186,7 @@ def _span(written: Any) -> Iterator[Quoted]:
         raise ValueError(written)
     words = entry.get("text")
     for label in _labels(entry, "span"):
-        yield Mark((int(start), int(end)), label), words if isinstance(words, str) else None
+        yield Span(int(start), int(end), label, words if isinstance(words, str) else None)
 
 
 def _box(written: Any) -> Iterator[Mark]:

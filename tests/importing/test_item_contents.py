@@ -1,6 +1,7 @@
 """Items as the raters saw them, and the raters' reasons."""
 
 import json
+import random
 
 import pytest
 
@@ -138,3 +139,11 @@ def test_a_gold_row_among_raters_rows(tmp_path):
 def test_two_raters_who_never_agree(tmp_path, header, votes):
     dataset = read(write_csv(tmp_path / "a.csv", [header, *([n, *pair] for n, pair in enumerate(votes, 1))]))
     assert (dataset.raters, len(dataset.questions[0].ratings)) == (tuple(header[1:]), 2 * len(votes))
+
+
+@pytest.mark.parametrize("digits", [None, 1])
+@pytest.mark.parametrize("raters", [4, 5])
+def test_measurements_are_not_raters_names(tmp_path, raters, digits):
+    chance, names = random.Random(0), [f"rater{n}" for n in range(raters)]
+    rows = [[n, *(round(chance.gauss(n * 37 % 500 + 200, 25), digits) for _ in names)] for n in range(600)]
+    assert read(write_csv(tmp_path / "a.csv", [["id", *names], *rows])).raters == tuple(names)

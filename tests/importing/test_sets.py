@@ -1,9 +1,15 @@
 import json
 import random
 
+import numpy as np
+import pandas as pd
 import pytest
 
+from review_app.importing.build import build
+from review_app.importing.detect import detect
 from review_app.importing.mark_cells import read_marks
+from review_app.importing.options import Options
+from review_app.importing.records import read_pandas
 from review_app.model.errors import ReviewError
 from review_app.model.scales import SCALES
 from tests.importing.marking import CHINESE_TOPICS, TOPICS, answers, labels_in, rewritten, sets
@@ -270,3 +276,11 @@ def test_rankings_tags_ranges_numbers_and_levels_are_not_sets(tmp_path, labels):
 def test_a_raters_list_that_repeats_a_label_is_still_a_set(tmp_path):
     rows = [{"id": k, "rater": r, "labels": labels_in(v) * (1 + (k == "3"))} for k, r, v in sets().triples()]
     assert_holds(read(write_json(tmp_path / "a.jsonl", rows)), sets())
+
+
+@pytest.mark.parametrize("wrap", [list, np.array])
+def test_lists_in_a_data_frame(wrap):
+    ratings = sets(sizes=(0, 1, 2))
+    rows = [(key, rater, wrap(labels_in(vote))) for key, rater, vote in ratings.triples()]
+    grids = [read_pandas("frame", pd.DataFrame(rows, columns=["id", "rater", "labels"]))]
+    assert_holds(build(grids, detect(grids, Options())), ratings)
