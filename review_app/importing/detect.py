@@ -25,6 +25,7 @@ from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Column, Mapping, Role, Shape, TableMapping
+from review_app.model.marks import NOTHING
 
 
 def detect(grids: Sequence[Grid], options: Options) -> Mapping:
@@ -51,7 +52,10 @@ def detect(grids: Sequence[Grid], options: Options) -> Mapping:
         if table not in found:
             found[table] = replace(detect_table(table.grid, shapes[table.grid], Options()), used=False)
     mapping = Mapping(tuple(found[table] for table in tables))
-    return with_sets(mapping, tables, options.scale == "set") if options.scale in (None, "set") else mapping
+    # Whoever names the label columns, their values or what a blank stands for has questions in mind.
+    as_questions = options.scale or options.label or options.categories or options.blank_means not in (None, NOTHING)
+    is_set = options.scale == "set"
+    return with_sets(mapping, tables, is_set) if is_set or not as_questions else mapping
 
 
 def detect_table(grid: Grid, shape: Shape, options: Options) -> TableMapping:

@@ -14,6 +14,7 @@ from review_app.model.doubt import Answer, Doubt
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed, shortened
 from review_app.model.mapping import Mapping
+from review_app.model.marks import NOTHING
 from review_app.model.scales import SCALES, Scale
 from review_app.model.spelling import folded, natural_key, number
 
@@ -110,7 +111,7 @@ def read_vocabulary(found: Spellings, mapping: Mapping, notices: list[Notice]) -
     parts = {cell: sorted(set(splitter.labels(cell))) for cell in apart if folded(cell) not in declared}
     packed = {cell: own for cell, own in parts.items() if own and own != [cell.strip()]}
     meant = {cell: "|".join(packed.get(cell, [without_exponent(cell)])) for cell in cells}
-    blank = mapping.blank_label if found.blanks else None
+    blank = mapping.blank_label if found.blanks and mapping.blank_label != NOTHING else None
     scale = _scale(found, settings.scale, [] if settings.categories else list(meant))
     vocabulary = read_labels(found, meant, mapping, notices, scale, blank)
     if sets := {cell for cell in vocabulary.codes if len(packed.get(cell, ())) > 1}:

@@ -42,7 +42,7 @@ def one_per_rating(record: Record) -> list[Record]:
 
 
 def _by_rater(regions: list[Record]) -> list[Record]:
-    """Spans or boxes that each name their rater, as doccano's did before 1.3, as one rating for each rater."""
+    """Spans or boxes that each name their rater, as one rating for each rater."""
     field = next(filter(names_rater, regions[0]))
     raters = dict.fromkeys(cell_of(region.get(field)) for region in regions)
     return [{field: own, "regions": [r for r in regions if cell_of(r.get(field)) == own]} for own in raters]

@@ -284,3 +284,13 @@ def test_lists_in_a_data_frame(wrap):
     rows = [(key, rater, wrap(labels_in(vote))) for key, rater, vote in ratings.triples()]
     grids = [read_pandas("frame", pd.DataFrame(rows, columns=["id", "rater", "labels"]))]
     assert_holds(build(grids, detect(grids, Options())), ratings)
+
+
+def test_ticks_whose_blank_is_a_label_stay_questions(tmp_path):
+    path = _ticked(tmp_path, sets(), "wide", ("", "x"), TOPICS)
+    assert [question.labels for question in read(path, blank_means="no").questions] == [("no", "x")] * 6
+
+
+def test_a_blank_that_means_nothing_applies_is_no_label_of_a_plain_question(tmp_path):
+    rows = with_columns(sets().long(), rating=["good", "bad", ""] * 30)
+    assert read(write_csv(tmp_path / "a.csv", rows), blank_means="[]").questions[1].labels == ("bad", "good")
