@@ -27,8 +27,8 @@ class Mark(NamedTuple):
 
 
 class Notation(ABC):
-    placed = True
-    """Whether the marks lie somewhere in a text or picture."""
+    coordinates: int
+    """How many numbers a mark's place has."""
 
     @abstractmethod
     def read(self, answer: str) -> list[Mark]:
@@ -58,7 +58,7 @@ def _json(value: object) -> str:
 class Sets(Notation):
     """`a|b`, or a JSON list where that would be misread."""
 
-    placed = False
+    coordinates = 0
 
     def read(self, answer: str) -> list[Mark]:
         labels = answer.split("|")
@@ -77,6 +77,7 @@ class Sets(Notation):
 class Spans(Notation):
     """`[[0,5,"person"]]`"""
 
+    coordinates = 2
     _decoder = msgspec.json.Decoder(list[tuple[int, int, str]])
 
     def read(self, answer: str) -> list[Mark]:
@@ -98,6 +99,7 @@ class _Box(msgspec.Struct, omit_defaults=True):
 class Boxes(Notation):
     """`[{"bbox":[10,20,30,40],"label":"cat"}]`, with COCO's `segmentation` where there is a mask."""
 
+    coordinates = 4
     _decoder = msgspec.json.Decoder(list[_Box])
 
     def read(self, answer: str) -> list[Mark]:

@@ -27,7 +27,8 @@ class Scale:
 
     @property
     def placed(self) -> bool:
-        return self.notation is not None and self.notation.placed
+        """Whether the marks lie somewhere in a text or picture."""
+        return self.notation is not None and self.notation.coordinates > 0
 
     def labels_in(self, answer: str) -> list[str]:
         return [mark.label for mark in self.notation.read(answer)] if self.notation else [answer]

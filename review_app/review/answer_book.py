@@ -36,7 +36,7 @@ class AnswerBook:
     def _current(self, name: str) -> str:
         answer, notation = self._counted.current_answer(name), self._counted.votes.scale.notation
         # A set may have been decided, and spelt, while its question was read as nominal.
-        return notation.write(notation.read(answer)) if notation and not notation.placed else answer
+        return notation.write(notation.read(answer)) if notation and not notation.coordinates else answer
 
     def ruled(self) -> Ints:
         """The code for each of the ledger's names."""

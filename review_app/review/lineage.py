@@ -19,7 +19,7 @@ from review_app.review.standing import Standing
 
 def _content(dataset: Dataset, items: Ints) -> pl.Series:
     votes = [listing(votes_of(dataset, question, items).sort("rater", "label")) for question in dataset.questions]
-    text = (texts(dataset.items, dataset.items.text_columns) + span_texts(dataset)).gather(items) if len(items) else []
+    text = (texts(dataset.items, dataset.items.text_columns) + span_texts(dataset)).gather(items) if len(items) else ()
     content = [
         "\n".join([own, *(each.get(item, "") for each in votes)])
         for item, own in zip(items.tolist(), text, strict=True)

@@ -10,7 +10,6 @@ import numpy as np
 from review_app.model.arrays import Floats, factorize, members, paired, ratio, scrambled
 from review_app.model.i18n import _
 from review_app.stats.coefficient import Coefficient
-from review_app.stats.markings import SpanMarking
 from review_app.stats.votes import Votes
 
 
@@ -20,7 +19,7 @@ def character_alpha(votes: Votes) -> Coefficient:
         votes.marking,
         votes.tallies,
     )
-    assert isinstance(marking, SpanMarking)
+    assert marking is not None
     if result.n == 0:
         return result.corrected(0, 0)
     if votes.lengths is None:
@@ -29,7 +28,7 @@ def character_alpha(votes: Votes) -> Coefficient:
     cell, index = members(table.bounds, tallies.label)
     mark = table.mark[index]
     # Between two neighbouring boundaries of anybody's spans, all characters are alike: a stretch.
-    offsets = marking.places[:, mark].astype(np.int64)
+    offsets = table.places[:, mark].astype(np.int64)
     width = int(offsets.max(initial=0)) + 1
     cuts, position = factorize(paired(tallies.tally[cell], offsets, width).ravel())
     start, end = np.split(position, 2)

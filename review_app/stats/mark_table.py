@@ -1,13 +1,15 @@
 """The marks of many answers, as arrays."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from review_app.model import progress
-from review_app.model.arrays import Floats, Ints, group_bounds, paired
+from review_app.model.arrays import Floats, Ints, paired
 from review_app.model.i18n import _
 from review_app.model.marks import Mark, Notation
 from review_app.model.spelling import natural_key
@@ -17,6 +19,8 @@ from review_app.model.spelling import natural_key
 class MarkTable:
     marks: list[Mark]
     """The distinct ones, in the order of their places. A mark's position here is its id."""
+    places: Floats
+    """A row for each coordinate."""
     categories: tuple[str, ...]
     label: Ints
     """Each mark's category."""
@@ -26,19 +30,30 @@ class MarkTable:
 
     @classmethod
     def of(cls, notation: Notation, answers: Sequence[str], declared: Sequence[str]) -> "MarkTable":
-        seen: dict[Mark, int] = {}
-        owners, found = [], []
-        for owner, answer in enumerate(progress.counting(_("Computing agreement"), answers)):
+        found: list[Mark] = []
+        bounds, coordinates, labels, masks = [0], array("d"), list[str](), list[str]()
+        for answer in progress.counting(_("Computing agreement"), answers):
             for mark in notation.read(answer):
-                owners.append(owner)
-                found.append(seen.setdefault(mark, len(seen)))
-        marks = sorted(seen)
-        ids = np.empty(len(marks), dtype=np.int32)
-        ids[[seen[mark] for mark in marks]] = np.arange(len(marks))
-        categories = tuple(dict.fromkeys([*declared, *sorted({mark.label for mark in marks}, key=natural_key)]))
-        codes = {category: code for code, category in enumerate(categories)}
-        label = np.array([codes[mark.label] for mark in marks], dtype=np.int32)
-        return cls(marks, categories, label, group_bounds(np.array(owners, dtype=np.int64), len(answers)), ids[found])
+                found.append(mark)
+                coordinates.extend(mark.place)
+                labels.append(mark.label)
+                masks.append(mark.mask)
+            bounds.append(len(found))
+        places = np.array(coordinates).reshape(len(found), notation.coordinates).T
+        names = pl.Series(labels, dtype=pl.String)
+        # Sorting the marks themselves would hold up the window for seconds.
+        keys = pl.DataFrame(
+            {**dict(zip("xywh", places, strict=False)), "label": names, "mask": pl.Series(masks, dtype=pl.String)}
+        )
+        ranked = keys.with_row_index().sort(keys.columns).select("index", id=pl.struct(keys.columns).rle_id())
+        ids, first = (
+            np.empty(len(found), dtype=np.int32),
+            ranked.filter(pl.col("id").is_first_distinct())["index"].to_numpy(),
+        )
+        ids[ranked["index"].to_numpy()] = ranked["id"].to_numpy()
+        categories = tuple(dict.fromkeys([*declared, *sorted(names.unique(), key=natural_key)]))
+        label = names.gather(first).cast(pl.Enum(categories)).to_physical().to_numpy().astype(np.int32)
+        return cls([found[n] for n in first.tolist()], places[:, first], categories, label, np.array(bounds), ids)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -48,10 +63,6 @@ class MarkTable:
     def answer(self) -> Ints:
         """The answer that each entry of `mark` belongs to."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
-
-    def places(self, width: int) -> Floats:
-        """A row for each coordinate."""
-        return np.array([mark.place for mark in self.marks], dtype=float).reshape(-1, width).T
 
 
 def neighbours(groups: Ints, ids: Ints, reach: Ints) -> tuple[Ints, Ints]:

@@ -134,15 +134,11 @@ class SetMarking(Marking):
 
 
 class SpanMarking(Marking):
-    @cached_property
-    def places(self) -> Floats:
-        return self.table.places(2)
-
     def _extent(self) -> tuple[Floats, Floats]:
-        return self.places[0], self.places[1]
+        return self.table.places[0], self.table.places[1]
 
     def overlap(self, first: Ints, second: Ints) -> Floats:
-        start, end = self.places
+        start, end = self.table.places
         common = _common(start[first], end[first], start[second], end[second])
         return _iou(common, end[first] - start[first], end[second] - start[second], first == second)
 
@@ -152,7 +148,7 @@ class BoxMarking(Marking):
 
     @cached_property
     def _corners(self) -> tuple[Floats, Floats]:
-        places = self.table.places(4)
+        places = self.table.places
         return places[:2], places[:2] + places[2:]
 
     @cached_property
