@@ -17,8 +17,9 @@ from review_app.model.spelling import natural_key
 
 @dataclass(frozen=True, eq=False)
 class MarkTable:
-    marks: list[Mark]
-    """The distinct ones, in the order of their places. A mark's position here is its id."""
+    """The distinct marks are in the order of their places, and a mark's position there is its id."""
+
+    masks: pl.Series
     places: Floats
     """A row for each coordinate."""
     categories: tuple[str, ...]
@@ -30,16 +31,14 @@ class MarkTable:
 
     @classmethod
     def of(cls, notation: Notation, answers: Sequence[str], declared: Sequence[str]) -> "MarkTable":
-        found: list[Mark] = []
         bounds, coordinates, labels, masks = [0], array("d"), list[str](), list[str]()
         for answer in progress.counting(_("Computing agreement"), answers):
             for mark in notation.read(answer):
-                found.append(mark)
                 coordinates.extend(mark.place)
                 labels.append(mark.label)
                 masks.append(mark.mask)
-            bounds.append(len(found))
-        places = np.array(coordinates).reshape(len(found), notation.coordinates).T
+            bounds.append(len(labels))
+        places = np.array(coordinates).reshape(len(labels), notation.coordinates).T
         names = pl.Series(labels, dtype=pl.String)
         # Sorting the marks themselves would hold up the window for seconds.
         keys = pl.DataFrame(
@@ -47,13 +46,23 @@ class MarkTable:
         )
         ranked = keys.with_row_index().sort(keys.columns).select("index", id=pl.struct(keys.columns).rle_id())
         ids, first = (
-            np.empty(len(found), dtype=np.int32),
+            np.empty(len(labels), dtype=np.int32),
             ranked.filter(pl.col("id").is_first_distinct())["index"].to_numpy(),
         )
         ids[ranked["index"].to_numpy()] = ranked["id"].to_numpy()
         categories = tuple(dict.fromkeys([*declared, *sorted(names.unique(), key=natural_key)]))
         label = names.gather(first).cast(pl.Enum(categories)).to_physical().to_numpy().astype(np.int32)
-        return cls([found[n] for n in first.tolist()], places[:, first], categories, label, np.array(bounds), ids)
+        return cls(keys["mask"].gather(first), places[:, first], categories, label, np.array(bounds), ids)
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        whole = bool((self.places % 1 == 0).all())
+        places = (self.places.astype(np.int64) if whole else self.places).T.tolist()
+        rows = zip(places, self.label.tolist(), self.masks.to_list(), strict=True)
+        return [Mark(tuple(place), self.categories[label], mask) for place, label, mask in rows]
 
     @cached_property
     def sizes(self) -> Ints:

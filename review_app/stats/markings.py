@@ -66,7 +66,7 @@ class Marking(Weights):
 
     def agreeing(self, first: Ints, second: Ints) -> Matches:
         """The marks on which pairs of answers agree."""
-        return matched(self.table, np.arange(len(self.table.marks)), np.equal, first, second)
+        return matched(self.table, np.arange(len(self.table)), np.equal, first, second)
 
     def between(self, first: Ints, second: Ints) -> Floats:
         """F1, and 1 for two empty answers."""
@@ -110,7 +110,7 @@ class SetMarking(Marking):
     rater_weights = "by_label"
 
     def _extent(self) -> tuple[Floats, Floats]:
-        return np.zeros(len(self.table.marks)), np.zeros(len(self.table.marks))
+        return np.zeros(len(self.table)), np.zeros(len(self.table))
 
     def overlap(self, first: Ints, second: Ints) -> Floats:
         return np.asarray(first == second, dtype=float)
@@ -153,7 +153,7 @@ class BoxMarking(Marking):
 
     @cached_property
     def _masked(self) -> Flags:
-        return np.array([bool(mark.mask) for mark in self.table.marks], dtype=bool)
+        return (self.table.masks != "").to_numpy()
 
     @cached_property
     def _mask_ious(self) -> dict[tuple[int, int], float]:

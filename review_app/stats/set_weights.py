@@ -38,7 +38,7 @@ class SetWeights(Weights):
     def _words(self) -> Ints:
         """Each set as bits, in as many rows of 64 as it takes."""
         table = self._table
-        words = np.zeros((len(table.marks) // 64 + 1, len(table.sizes)), dtype=np.uint64)
+        words = np.zeros((len(table) // 64 + 1, len(table.sizes)), dtype=np.uint64)
         np.bitwise_or.at(words, (table.mark // 64, table.answer), np.uint64(1) << (table.mark % 64).astype(np.uint64))
         return words
 

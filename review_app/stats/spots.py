@@ -57,7 +57,7 @@ class Spots:
     def of(cls, marking: Marking, tallies: Tallies) -> "Spots":
         table = marking.table
         cell, index = members(table.bounds, tallies.label)
-        mark, count = table.mark[index], max(len(table.marks), 1)
+        mark, count = table.mark[index], max(len(table), 1)
         keys, node = factorize(paired(tallies.tally[cell], mark, count))
         node_tally, node_mark = np.divmod(keys, count)
         seat = cell - tallies.bounds[tallies.tally[cell]]

@@ -71,7 +71,7 @@ class SideBySide(NamedTuple):
 
 def side_by_side(marking: Marking, answers: Sequence[str], said: Ints, right: Ints) -> SideBySide:
     part, said, right = marking.among(answers, said, right)
-    table, found, count = part.table, part.matched(said, right), len(part.table.marks)
+    table, found, count = part.table, part.matched(said, right), len(part.table)
 
     def unmatched(side: Ints, marks: Ints) -> tuple[Ints, Ints]:
         pair, index = members(table.bounds, side)
