@@ -32,7 +32,8 @@ def _positions_here(ours: Project, theirs: Project, path: Path) -> Ints:
         )
     our_text, their_text, _has_text = comparable_texts(ours.version.dataset.items, theirs.version.dataset.items)
     same = our_text.gather(matching.earlier) == their_text
-    same &= span_texts(ours.version.dataset).gather(matching.earlier) == span_texts(theirs.version.dataset)
+    own, other = ours.version.dataset, theirs.version.dataset
+    same &= span_texts(own, other).gather(matching.earlier) == span_texts(other, own)
     return np.where(same.to_numpy(), matching.earlier, -1)
 
 

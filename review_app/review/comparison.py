@@ -40,9 +40,12 @@ def _with_support(standing: Standing, votes: pl.DataFrame) -> pl.DataFrame:
     return votes.with_columns(share=part.between(given, decided))
 
 
-def span_texts(dataset: Dataset) -> pl.Series:
-    """To the character, since under a span even another space moves it. Empty where there are no spans."""
-    subjects = sorted({q.subject for q in dataset.questions if q.scale.name == "span"} & dataset.items.columns.keys())
+def span_texts(dataset: Dataset, beside: Dataset | None = None) -> pl.Series:
+    """To the character, since under a span even another space moves it. Of the span questions that both have."""
+    shared = {q.name for q in (beside or dataset).questions if q.scale.name == "span" and q.subject}
+    subjects = sorted(
+        {q.subject for q in dataset.questions if q.scale.name == "span" and q.subject and q.name in shared}
+    )
     blank = pl.repeat("", len(dataset.items), eager=True)
     return sum((dataset.items.columns[name].fill_null("") for name in subjects), blank)
 

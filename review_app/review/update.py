@@ -89,7 +89,7 @@ class _Planner:
         self.later[earlier[earlier >= 0]] = np.flatnonzero(earlier >= 0)
         self.old_text, self.new_text, _has_text = comparable_texts(self.old.items, self.new.dataset.items)
         differs = self.old_text != self.new_text.gather(self.later)
-        differs |= span_texts(self.old) != span_texts(self.new.dataset).gather(self.later)
+        differs |= span_texts(self.old, self.new.dataset) != span_texts(self.new.dataset, self.old).gather(self.later)
         self.reworded = (self.later >= 0) & differs.to_numpy()
         self.revoted = np.zeros(len(self.later), dtype=bool)
         self.rulings: list[Ruling] = []

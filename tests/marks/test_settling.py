@@ -179,3 +179,16 @@ def test_decisions_follow_a_question_that_becomes_a_set(tmp_path):
     review.decide(2, "[unclear]")
     review.save(tmp_path / "p.review")
     assert finals(Review.open(tmp_path / "p.review", scale="set")) == ["l2|l10", '["[unclear]"]']
+
+
+def test_spans_that_arrive_in_an_update_leave_other_decisions_alone(tmp_path):
+    header, rows = (
+        ["item", "text", "rater", "mood", "names"],
+        [[1, "Ann ran", "ann", "good"], [1, "Ann ran", "bo", "bad"]],
+    )
+    review = Review.open(write_csv(tmp_path / "a.csv", [header[:4], *rows]))
+    review.decide(1, "good")
+    newer = write_csv(tmp_path / "b.csv", [header, *([*row, '[[0,3,"person"]]'] for row in rows)])
+    update = review.update(newer, label=["mood", "names"])
+    assert [question.scale.name for question in review.dataset.questions] == ["nominal", "span"]
+    assert (update.changed_texts, update.stale) == (0, 0)
