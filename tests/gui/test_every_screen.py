@@ -1,6 +1,7 @@
 """Walks all pages and dialogs, as someone without a mouse or without sight would."""
 
 import re
+from unittest import mock
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QSize, Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSpinBox,
     QComboBox,
+    QFileDialog,
     QLabel,
     QLineEdit,
     QMessageBox,
@@ -20,7 +22,10 @@ from PySide6.QtWidgets import (
 
 from review_app.gui.charts.chart import Chart
 from review_app.gui.dialogs.dialog import Dialog
+from review_app.gui.dialogs.prompts import OrderDialog, pick
+from review_app.gui.dialogs.settings import SettingsDialog, WeightsDialog
 from review_app.model.resources import resource
+from tests.support import fill_in
 
 FIELDS = (QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QTextEdit)
 DIALOGS = ("export", "vote", "accept", "history", "name", "labels", "guideline", "settings", "send", "audit", "keys")
@@ -34,13 +39,46 @@ def screens(lead):
     for keys in ("Ctrl+1", "Ctrl+3", "Ctrl+2"):
         yield keys, lead.press(keys).window
     lead.press("1")
-    for name in DIALOGS:
-        lead.window.menus.actions[name].trigger()
+    for name, show in {**{name: lead.window.menus.actions[name].trigger for name in DIALOGS}, **deeper(lead)}.items():
+        show()
         lead.wait()
         assert not isinstance(lead.dialog, QMessageBox), lead.dialog.text()
         yield name, lead.dialog
         lead.dialog.reject()
         lead.wait()
+
+
+def deeper(lead):
+    """The dialogs that follow another, or need a file."""
+    space, review = lead.workspace, lead.workspace.session.review
+
+    def choosing(path, act):
+        with mock.patch.object(QFileDialog, "getOpenFileNames", return_value=([str(path)], "")):
+            act()
+
+    def audit_result():
+        review.sample(lead.folder / "audit.xlsx", size=20, by="label")
+        space.audit_result()
+
+    def returned():
+        item = review.queue()["item"][0]
+        review.send_discussion(sheet := lead.folder / "talk.xlsx", [item])
+        choosing(fill_in(sheet, "agreed_label", {item: "mistyped"}), space.bring_back)
+
+    def updated():
+        source = lead.folder / "synthetic-reviews.csv"
+        source.write_bytes(source.read_bytes().replace(b"mixed", b"neutral", 5))
+        choosing(source, lambda: space.updates.choose(add=False))
+
+    return {
+        "order": lambda: OrderDialog(space, ["low", "high"], print).open(),
+        "pick": lambda: pick(space, "Labels", ["low", "high"], print),
+        "weights": lambda: WeightsDialog(SettingsDialog(space, space.session), space.session.standing(), {}).open(),
+        "audit result": audit_result,
+        "returned": returned,
+        "updated": updated,
+        "restore": lead.window.menus.actions["restore"].trigger,
+    }
 
 
 def controls(screen):

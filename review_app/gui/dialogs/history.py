@@ -12,11 +12,7 @@ from review_app.gui.widgets import label
 from review_app.model.i18n import _
 from review_app.model.steps import ITEM_ID, Step
 from review_app.review import focus
-
-
-def _what(step: Step) -> str:
-    prefix = {"undo": _("Undo"), "redo": _("Redo")}.get(step.action)
-    return f"{prefix}: {step.summary}" if prefix else step.summary
+from review_app.review.history import described
 
 
 class HistoryDialog(Dialog):
@@ -28,7 +24,7 @@ class HistoryDialog(Dialog):
         fields = [
             Field(_("When"), lambda step: moment(step.at)),
             Field(_("Who"), lambda step: step.author),
-            Field(_("What"), _what, colour=lambda step: None if step.id in in_force else theme.MUTED),
+            Field(_("What"), described, colour=lambda step: None if step.id in in_force else theme.MUTED),
             Field("", lambda step: _("undone") * (step.id not in in_force and step.action not in ("undo", "redo"))),
             Field(_("Note"), lambda step: step.rulings[0].note if len(step.rulings) == 1 else ""),
         ]
