@@ -10,23 +10,19 @@ from typing import IO
 import polars as pl
 
 from review_app.model import progress
+from review_app.model.formula_guard import FORMULA_START
 from review_app.model.i18n import _
 
-_FORMULA_START = r"([\t\r]|\s*[-=+@－＝＋＠])"
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 _BATCH = 50_000
 
 
 def _runs(cells: pl.Expr) -> pl.Expr:
-    return cells.str.contains(f"^{_FORMULA_START}") & ~cells.str.contains(_PLAIN_NUMBER)
+    return cells.str.contains(f"^{FORMULA_START}") & ~cells.str.contains(_PLAIN_NUMBER)
 
 
 def runs_as_formula(cell: str) -> bool:
-    return bool(re.match(_FORMULA_START, cell)) and not re.match(_PLAIN_NUMBER, cell)
-
-
-def unguarded(cells: pl.Expr) -> pl.Expr:
-    return cells.str.replace(f"^'{_FORMULA_START}", "${1}")
+    return bool(re.match(FORMULA_START, cell)) and not re.match(_PLAIN_NUMBER, cell)
 
 
 def _starts_plainly(column: pl.Series) -> bool:
@@ -38,7 +34,7 @@ def _starts_plainly(column: pl.Series) -> bool:
 def _guarded(table: pl.DataFrame) -> tuple[pl.DataFrame, int]:
     # Few columns have a cell that even starts so, and the others are spared the second pattern.
     texts = [column for column in table if column.dtype == pl.String and not _starts_plainly(column)]
-    starts = table.select(pl.col(column.name).str.contains(f"^{_FORMULA_START}").any() for column in texts)
+    starts = table.select(pl.col(column.name).str.contains(f"^{FORMULA_START}").any() for column in texts)
     if not (suspects := [column.name for column in starts if column.item()]):
         return table, 0
     counts = table.select(_runs(pl.col(name)).sum() for name in suspects).row(0, named=True)

@@ -51,7 +51,8 @@ class Part:
 def coded(cells: pl.Series) -> tuple[Ints, list[str]]:
     """A column with few distinct values as codes into those values. Blanks get the code after the last."""
     # A sample mostly holds every value, and looking values up is quicker than collecting them.
-    values = cells.head(2000).append(cells.gather_every(len(cells) // 3000 + 1)).drop_nulls().unique()
+    sample = cells.head(2000).append(cells.gather_every(len(cells) // 3000)) if len(cells) > 20_000 else cells
+    values = sample.drop_nulls().unique()
     codes = cells.cast(pl.Enum(values), strict=False)
     if codes.null_count() > cells.null_count():
         values = values.append(cells.filter(codes.is_null()).drop_nulls().unique())

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from review_app.exporting.delimited import unguarded
 from review_app.importing.files import read_sources
 from review_app.importing.missing import is_missing
 from review_app.model import progress
 from review_app.model.dataset import Items
 from review_app.model.errors import ReviewError
+from review_app.model.formula_guard import unguarded
 from review_app.model.grid import Grid
 from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded

@@ -17,7 +17,7 @@ from review_app.stats.agreement import weights_named
 from review_app.stats.alpha import alpha_terms, level_weights, small_sample_agreement
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.intervals import TINY, Interval
-from review_app.stats.kappa import CHANCE, IDENTIFIED, terms
+from review_app.stats.kappa import CHANCE, IDENTIFIED, Terms, chance_terms, fleiss_chance, terms
 from review_app.stats.pairs import RaterPairs
 from review_app.stats.quantiles import Z, normal_quantile, normal_share_below
 from review_app.stats.votes import Votes
@@ -30,19 +30,28 @@ _THREADS = min(os.cpu_count() or 1, 4)
 Estimator = Callable[[Floats], Floats]
 
 
-def _estimator(votes: Votes, found: Coefficient, pairs: Callable[[], RaterPairs]) -> Estimator:
+def _resampled_terms(votes: Votes, found: Coefficient, items: Floats) -> Callable[[Floats], Terms]:
+    """An item's own agreement is the same in every replicate, except where the weights follow the ranks."""
     variant = found.weights or "unweighted"
+    if found.name != "krippendorff_alpha":
+        weights = weights_named(votes, variant)
+        observed = terms(found.name, votes, weights, items).observed
+        return lambda drawn: Terms(observed, chance_terms(found.name, votes, weights, drawn), drawn)
+    if variant == "ordinal":
+        return lambda drawn: alpha_terms(votes, level_weights(variant, votes, drawn), drawn)
+    weights = weights_named(votes, variant) if variant == "custom" else level_weights(variant, votes, items)
+    observed, total = alpha_terms(votes, weights, items).observed, votes.tallies.total
+    return lambda drawn: Terms(observed, fleiss_chance(votes.tallies, drawn * total, weights), drawn * total)
 
-    def estimate(items: Floats) -> Floats:
-        if found.name == "light_kappa":
-            return pairs().mean_kappa(pairs().estimate(items)[1])
-        if found.name == "krippendorff_alpha":
-            weights = weights_named(votes, variant) if variant == "custom" else level_weights(variant, votes, items)
-            parts = alpha_terms(votes, weights, items)
-            observed = small_sample_agreement(parts)
-        else:
-            parts = terms(found.name, votes, weights_named(votes, variant), items)
-            observed = parts.mean(parts.observed)
+
+def _estimator(votes: Votes, found: Coefficient, pairs: Callable[[], RaterPairs], items: Floats) -> Estimator:
+    if found.name == "light_kappa":
+        return lambda drawn: pairs().mean_kappa(pairs().estimate(drawn)[1])
+    terms_of = _resampled_terms(votes, found, items)
+
+    def estimate(drawn: Floats) -> Floats:
+        parts = terms_of(drawn)
+        observed = small_sample_agreement(parts) if found.name == "krippendorff_alpha" else parts.mean(parts.observed)
         chance = parts.mean(parts.chance)
         return np.where(1 - chance < TINY, np.nan, ratio(observed - chance, 1 - chance))
 
@@ -69,7 +78,14 @@ def bca_interval(estimate: Estimator, value: float, items: Floats, width: int) -
     """The interval, and how many replicates were undefined. `width` is the work of one replicate."""
     random, total, present = np.random.default_rng(0), int(items.sum()), np.flatnonzero(items)
 
+    # Where hardly two items are alike, drawing the items themselves is the quicker way to the same distribution.
+    are_unlike = REPLICATES < total < 2 * len(present)
+    pattern_of_item = np.repeat(present, items[present].astype(int)) if are_unlike else None
+
     def resampled(block: Ints) -> Floats:
+        if pattern_of_item is not None:
+            drawn = (random.choice(pattern_of_item, total) for _replicate in block)
+            return np.array([np.bincount(patterns, minlength=len(items)) for patterns in drawn], dtype=float)
         rows = np.zeros((len(block), len(items)))
         rows[:, present] = random.multinomial(total, items[present] / total, len(block))
         return rows
@@ -108,7 +124,7 @@ def bootstrapped(votes: Votes, found: Coefficient, pairs: Callable[[], RaterPair
     items = votes.pairable_ballots if by_ballot else votes.pairable_tallies
     width = len(votes.labels) + (len(votes.ballots.value) if by_ballot else len(votes.tallies.label))
     width += pairs().meetings if found.name == "light_kappa" else 0
-    interval, undefined = bca_interval(_estimator(votes, found, pairs), found.value, items, width)
+    interval, undefined = bca_interval(_estimator(votes, found, pairs, items), found.value, items, width)
     lost = _("{n:,} of {all:,} resamples had no value and were left out.").format(n=undefined, all=REPLICATES)
     failed = _("The bootstrap gives no interval: the resamples do not spread around the estimate.")
     note = " ".join(filter(None, [found.note, lost if undefined else None, None if interval else failed])) or None

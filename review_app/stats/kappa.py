@@ -86,11 +86,14 @@ def _conger_chance(votes: Votes, items: Floats, weights: Weights) -> Floats:
     return np.asarray(total / np.maximum(active, 1))
 
 
+def chance_terms(name: str, votes: Votes, weights: Weights, items: Floats) -> Floats:
+    return _conger_chance(votes, items, weights) if name in IDENTIFIED else CHANCE[name](votes.tallies, items, weights)
+
+
 def terms(name: str, votes: Votes, weights: Weights, items: Floats) -> Terms:
     observed = np.nan_to_num(votes.tallies.agreement(weights))
-    if name in IDENTIFIED:
-        return Terms(observed[votes.ballots.tally], _conger_chance(votes, items, weights), items)
-    return Terms(observed, CHANCE[name](votes.tallies, items, weights), items)
+    own = observed[votes.ballots.tally] if name in IDENTIFIED else observed
+    return Terms(own, chance_terms(name, votes, weights, items), items)
 
 
 def kappa(name: str, votes: Votes, weighting: str, weights: Weights) -> Coefficient:

@@ -10,6 +10,7 @@ from review_app.exporting.delimited import runs_as_formula, write_csv
 from review_app.importing.cells import as_text, text_frame
 from review_app.importing.parts import coded
 from review_app.model.arrays import factorize, group_bounds
+from review_app.stats.bootstrap import bca_interval
 
 
 @pytest.mark.parametrize("kind", [np.int32, np.int64, np.uint64])
@@ -46,3 +47,12 @@ def test_blank_cells(blank, other):
 @pytest.mark.parametrize("others", [["0", "9"], ["A", "z"], ["一", "龥"], ["0", "z"], ["a", "龥"], [None, ""]])
 def test_formulas_among_plain_cells(cell, others):
     assert write_csv(pl.DataFrame({"a": [*others, cell]}), io.BytesIO(), exact=False) == runs_as_formula(cell)
+
+
+def test_bootstrap_of_items_that_are_all_unlike():
+    values = np.random.default_rng(0).normal(size=21_000)
+    items = np.append(np.ones(20_000), np.full(1000, 2))
+    mean = values @ items / items.sum()
+    (low, high), _undefined = bca_interval(lambda drawn: drawn @ values / drawn.sum(axis=-1), mean, items, len(items))
+    margin = 1.96 * np.sqrt(np.cov(values, fweights=items) / items.sum())
+    assert (low, high) == pytest.approx((mean - margin, mean + margin), abs=0.1 * margin)
