@@ -16,6 +16,7 @@ from review_app.importing.mark_rows import gathered_marks
 from review_app.importing.missing import comparable
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part, coded
+from review_app.importing.platforms import FINAL_LABELS
 from review_app.importing.ticks import ticked_labels
 from review_app.model.arrays import Ints, group_bounds, stable_order
 from review_app.model.errors import ReviewError
@@ -129,7 +130,7 @@ def _questions(part: Part, column: int) -> list[tuple[str, Ints | slice]]:
     limits.check(len(asked), limits.NOMINAL_LABELS, part.name, _("different questions"))
     codes = cells.cast(pl.Enum(asked)).to_physical().to_numpy()
     rows = np.split(stable_order(codes), group_bounds(codes, len(asked))[1:-1])
-    several = len(part.mapping.having(Role.LABEL)) > 1
+    several = len(part.mapping.having(Role.LABEL)) > 1 and part.mapping.platform != FINAL_LABELS
     return [(f"{question} / {name}" if several else question, own) for question, own in zip(asked, rows, strict=True)]
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from review_app.importing import checks
 from review_app.importing.answer_kinds import kind_of, with_regions_apart
-from review_app.importing.answers import gather, spellings_of
+from review_app.importing.answers import Answers, gather, spellings_of
 from review_app.importing.column_checks import column_notices, tick_notices
 from review_app.importing.gold import gold_cells, gold_of_items, spelled_like
 from review_app.importing.items import build_items, joined_to
 from review_app.importing.keys import identify
+from review_app.importing.label_rows import LabelRows
 from review_app.importing.labels import read_vocabulary
 from review_app.importing.marked import read_marked
 from review_app.importing.parts import used_parts
@@ -42,7 +43,7 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
     mapping = with_regions_apart(mapping, gathered)
     for name, columns in gathered.items():
         progress.report(_("Reading the ratings"), len(questions) / len(gathered))
-        found, true = spellings_of(name, columns), gold_cells(identity, name, name == next(iter(gathered)))
+        found, true = spellings_of(name, columns), gold_cells(identity, name, list(gathered))
         kind, subject, categories = kind_of(columns, found, mapping.of(name)), "", tuple[str, ...]()
         if kind == "other":
             message = _("“{question}” was left out: its regions are neither spans of a text nor boxes on a picture.")
@@ -61,6 +62,8 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
             vocabulary = read_vocabulary(found, mapping, notices)
             gold = gold_of_items(true, spelled_like(vocabulary.labels), len(items)) if true else None
         if len(ratings := reader.read(name, columns, vocabulary)):
+            if kind is None and any((n.code, n.question) == ("repeated_rating", name) for n in notices):
+                _ask_if_sets(name, columns, mapping)
             scale, labels = vocabulary.scale, vocabulary.labels
             questions.append(Question(name, name, scale, labels, ratings, len(items), gold, subject, categories))
             notices += checks.about_question(questions[-1], identity, mapping.of(name).scale is not None)
@@ -70,6 +73,13 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
     models = [part.mapping.columns[n].name for part in parts for n in part.mapping.having(Role.MODEL)]
     notices += reader.roster.notices() + tick_notices(mapping, questions)
     return Dataset(items, raters, tuple(questions), tuple(notices), tuple(m for m in raters if m in models))
+
+
+def _ask_if_sets(question: str, columns: list[Answers], mapping: Mapping) -> None:
+    for answers in columns if mapping.same_id is None else ():
+        rows = LabelRows(answers.part, answers.column, answers.items)
+        if rows.look_like_sets(mapping) and rows.further[answers.rows].any():
+            raise rows.doubt(question, mapping)
 
 
 def _is_one_opinion(questions: list[Question], mapping: Mapping) -> bool:

@@ -16,7 +16,7 @@ from review_app.importing.guess import DEFAULT_QUESTION, Guess
 from review_app.importing.hints import Hint, hint_of
 from review_app.importing.joining import combine
 from review_app.importing.options import Options, find_column
-from review_app.importing.platforms import platform_of
+from review_app.importing.platforms import FINAL_LABELS, platform_of
 from review_app.importing.shape import find_shape
 from review_app.importing.stacking import Stack, nearly_alike, same_columns, signed
 from review_app.importing.table import Table
@@ -143,6 +143,8 @@ def _detect_stack(stack: Stack, options: Options) -> Guess:
 
 def _detect_layout(start: Guess, layout: str | None) -> Guess:
     stated = layout is not None
+    if start.platform and start.platform.name == FINAL_LABELS and not stated and Role.RATER not in start.given:
+        return _lone_table(start)
     named_rater, has_fixed_columns = rater_column(start), bool(start.platform and start.platform.columns)
 
     def wide(guess: Guess) -> bool:

@@ -2,7 +2,7 @@
 
 from review_app.importing.detect_mark_rows import detect_mark_rows
 from review_app.importing.grouped_rows import GroupedRows
-from review_app.importing.guess import Guess
+from review_app.importing.guess import MAY_BE_LABELS, MAY_NAME_A_QUESTION, Guess
 from review_app.importing.hints import Hint, names_a_variant
 from review_app.importing.likeness import agreement, agrees_with_any
 from review_app.importing.long_answers import assign_answers
@@ -58,6 +58,8 @@ def _find_key(guess: Guess, rater: Profile, strict: bool) -> GroupedRows | None:
     candidates = [GroupedRows([p]) for p in _key_candidates(guess, rater)]
     recurring = [items for items in candidates if items.uniqueness() < (0.7 if strict else 0.995)]
     named = [items for items in recurring if _is_named_as_key(items.key[0])]
+    if named and (answer := _only_answer(guess, named[0], rater)):
+        recurring = [items for items in recurring if answer not in items.key]
     for pool, extend in ((named, False), (named, True), (recurring, False), (recurring, not strict)):
         for items in pool:
             items = _extended(guess, items, rater, only_questions=not extend)
@@ -68,10 +70,19 @@ def _find_key(guess: Guess, rater: Profile, strict: bool) -> GroupedRows | None:
     return fallback[0] if fallback and not strict else None
 
 
+def _only_answer(guess: Guess, items: GroupedRows, rater: Profile) -> Profile | None:
+    """It is no part of the key, though a row for each label of a set makes it look so."""
+    free = [p for p in guess.free(*MAY_BE_LABELS, *MAY_NAME_A_QUESTION) if p is not rater and p not in items.key]
+    answers = [p for p in free[:12] if p.hint is Hint.LABEL or items.variation(p) > 0]
+    return answers[0] if len(answers) == 1 and Role.LABEL not in guess.given else None
+
+
 def _extended(guess: Guess, items: GroupedRows, rater: Profile, only_questions: bool) -> GroupedRows:
     """With the further columns that it takes to tell one rater's rows apart."""
     hints = (Hint.QUESTION,) if only_questions else (Hint.QUESTION, Hint.META, *_MAY_IDENTIFY)
     extras = [p for p in guess.free(*hints) if p is not rater and p not in guess.given.get(Role.LABEL, [])][:12]
+    answer = _only_answer(guess, items, rater)
+    extras = [p for p in extras if p is not answer]
     if not guess.having(Role.ITEM):
         variants = [
             p for p in guess.free() if names_a_variant(p.header) and p is not rater and items.variation(p) > 0.5

@@ -12,23 +12,37 @@ from review_app.importing.items import per_item
 from review_app.importing.keys import Identity
 from review_app.importing.missing import comparable
 from review_app.importing.parts import Part, coded
+from review_app.importing.platforms import FINAL_LABELS
 from review_app.importing.table import Table
 from review_app.model.arrays import Ints
 from review_app.model.mapping import Role
 from review_app.model.spelling import folded
 
 
-def gold_cells(identity: Identity, question: str, is_first: bool) -> list[Answers]:
+def gold_cells(identity: Identity, question: str, questions: list[str]) -> list[Answers]:
     found = []
     for part, items in identity.of_part.items():
         if part.mapping.layout == "transposed":
             found += _gold_row(part, items, question)
             continue
         for n in part.mapping.having(Role.GOLD):
-            is_asked = part.mapping.columns[n].question in (question, "" if is_first else question)
-            if is_asked and (cells := cells_of(part, n)) is not None:
-                found.append(Answers(part, n, items, slice(None), *coded(cells)))
+            rows = _rows_about(part, n, question, questions)
+            if rows is not None and (cells := cells_of(part, n)) is not None:
+                codes, spellings = coded(cells)
+                found.append(Answers(part, n, items, rows, codes[rows], spellings))
     return found
+
+
+def _rows_about(part: Part, column: int, question: str, questions: list[str]) -> Ints | slice | None:
+    """A column of true labels is about one question, unless each row names its own."""
+    own = part.mapping.columns[column]
+    # An export repeats the source's columns in the row of every question.
+    is_repeated = part.mapping.platform == FINAL_LABELS and own.name != "final_label"
+    for n in () if is_repeated else part.mapping.having(Role.QUESTION):
+        asked = part.table.column(n).str.strip_chars()
+        if asked.is_in(questions).any():
+            return rows if len(rows := (asked == question).arg_true().to_numpy()) else None
+    return slice(None) if (own.question or questions[0]) == question else None
 
 
 def _gold_row(part: Part, items: Ints, question: str) -> list[Answers]:

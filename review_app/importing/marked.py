@@ -11,10 +11,12 @@ import numpy as np
 from review_app.importing.answers import Answers, spellings_of
 from review_app.importing.contents import are_pictures
 from review_app.importing.label_lists import Splitter
+from review_app.importing.label_rows import LabelRows
 from review_app.importing.labels import Spellings, Vocabulary, gaps_in
 from review_app.importing.mark_vocabulary import read_answers
 from review_app.importing.missing import comparable
 from review_app.importing.offsets import Aligner, text_of_spans
+from review_app.importing.parts import coded
 from review_app.importing.platforms import platform_named
 from review_app.importing.regions import read_boxes, read_spans, span_marks
 from review_app.model import progress
@@ -56,6 +58,10 @@ def read_marked(
     longest = max(map(len, mapping.missing), default=0) + _LONGEST_GAP
     short = Counter({cell: n for cell, n in found.counts.items() if len(cell.strip()) <= longest})
     gaps = gaps_in(replace(found, counts=short), mapping, notices, NOTHING)
+    if scale.name == "set" and (united := _with_rows_united(columns, gaps, mapping)) != columns:
+        message = _("Each row is one label. A rater's rows for an item are read as one set.")
+        notices.append(Notice("row_per_mark", found.counts.total(), message, question=name))
+        columns, found = united, replace(spellings_of(name, united), blanks=0)
     true = spellings_of(name, gold) if gold else replace(found, counts=Counter())
     cells = [cell for cell in found.counts if cell not in gaps]
     true_cells = [cell for cell in true.counts if cell not in gaps and (cell.strip() == NOTHING or comparable(cell))]
@@ -99,6 +105,18 @@ def _parsed(found: Spellings, cells: list[str], read: Callable[[str], T]) -> dic
         except ReviewError as error:
             raise found.error(cell, str(error)) from error
     return parsed
+
+
+def _with_rows_united(columns: list[Answers], gaps: set[str], mapping: Mapping) -> list[Answers]:
+    def united(answers: Answers) -> Answers:
+        rows = LabelRows(answers.part, answers.column, answers.items)
+        if not rows.may_be_sets(mapping):
+            return answers
+        part, cells = rows.united(gaps, mapping.blank_label)
+        codes, spellings = coded(cells)
+        return replace(answers, part=part, codes=codes[answers.rows], spellings=spellings)
+
+    return list(map(united, columns))
 
 
 def _with_empty_submissions(answers: Answers) -> Answers:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from review_app.importing.hints import Hint
 from review_app.model.mapping import Role
@@ -24,8 +24,6 @@ class Platform:
     raters_in_rows: bool = False
     submitted: str = ""
     """Where this column is filled, a blank set, span or box answer says that nothing applies."""
-    unless: str = ""
-    """A header that makes it an ordinary table."""
 
     def meaning(self, header: str) -> Role | Hint | None:
         return next((m for pattern, m in self.columns.items() if re.fullmatch(pattern, header)), None)
@@ -35,6 +33,7 @@ class Platform:
 
 
 SINGLE_RATINGS, FINAL_LABELS = "Annotation Review ratings", "Annotation Review labels"
+_OUTCOME = "status|method|(weighted_)?agreement|votes|decided_(by|at)|note|(share|probability)_.*"
 PLATFORMS = (
     Platform(
         "Label Studio",
@@ -129,15 +128,10 @@ PLATFORMS = (
     ),
     Platform(
         FINAL_LABELS,
-        ("item", "question", "final_label", "status", "votes", "decided_by"),
-        {
-            "item": Role.ITEM,
-            "question": Role.QUESTION,
-            "final_label": Role.LABEL,
-            "status|method|(weighted_)?agreement|votes|decided_(by|at)|note|(share|probability)_.*": Role.IGNORE,
-        },
-        unless="vote_.*",
+        ("item", "question", "final_label", "status", "method"),
+        {"item": Role.ITEM, "question": Role.QUESTION, "final_label": Role.LABEL, _OUTCOME: Role.IGNORE},
     ),
+    Platform(FINAL_LABELS, ("item", "open_questions"), {"item": Role.ITEM, "open_questions": Role.IGNORE}),
     Platform("doccano", ("id", "text", "entities", "relations"), {"relations": Role.IGNORE}),
     Platform("doccano", ("id", "text", "Comments"), {}),
     Platform(
@@ -179,7 +173,18 @@ def own_name(header: str) -> str:
 def platform_of(headers: Sequence[str]) -> Platform | None:
     present = set(map(own_name, headers))
     found = next((platform for platform in PLATFORMS if present.issuperset(platform.marks)), None)
-    return None if found and found.unless and any(re.fullmatch(found.unless, name) for name in present) else found
+    return _own_export(found, headers) if found and found.name == FINAL_LABELS else found
+
+
+def _own_export(found: Platform, headers: Sequence[str]) -> Platform:
+    """Its columns depend on the options: a column for each question, or for each rater's votes."""
+    if "open_questions" in found.marks:
+        questions = "|".join(re.escape(own_name(name)) for name in headers if f"{name}_status" in headers)
+        own: dict[str, Role | Hint] = {f"({questions})_({_OUTCOME}|vote_.*)": Role.IGNORE, questions: Role.LABEL}
+        return replace(found, columns=found.columns | own)
+    if sum(name.startswith("vote_") for name in headers) > 1:
+        return replace(found, columns=found.columns | {"final_label": Role.IGNORE, "vote_.*": Role.RATER})
+    return found
 
 
 def platform_named(name: str) -> Platform | None:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from review_app.importing.label_rows import LabelRows
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part
 from review_app.model.arrays import Ints, first_members
@@ -64,6 +65,8 @@ def told_apart(rows: Rows, keys: pl.Series, codes: Ints, mapping: Mapping, notic
     # Within one table, the same text shows that it is the same item, rated again.
     if not clash and mapping.same_id != "questions" and (len(rows.parts) > 1 or not rows.have(Role.TEXT)):
         clash = _rated_again(rows, keys, codes)
+        if clash and mapping.same_id is None:
+            clash = _rated_again(rows, keys, _without_further_labels(rows, codes, mapping))
     if not clash:
         return None
     places = rows.places(clash.rows)
@@ -79,6 +82,16 @@ def told_apart(rows: Rows, keys: pl.Series, codes: Ints, mapping: Mapping, notic
         raise Doubt(message, *answers[: 2 + clash.may_be_questions])
     notices.append(Notice("reused_id", len(clash.rows), message, places))
     return _separated(rows, keys, codes, clash.variants) if mapping.same_id == "separate" else None
+
+
+def _without_further_labels(rows: Rows, codes: Ints, mapping: Mapping) -> Ints:
+    """Rows that may only add a label to a set are asked about later."""
+    kept = []
+    for part, items in zip(rows.parts, np.split(codes, np.cumsum([p.height for p in rows.parts])[:-1]), strict=True):
+        columns = (LabelRows(part, n, items) for n in part.mapping.having(Role.LABEL))
+        sets = next((own for own in columns if own.look_like_sets(mapping)), None)
+        kept.append(np.where(sets.further, -1, items) if sets else items)
+    return np.concatenate(kept)
 
 
 def _comparable(texts: pl.Series) -> pl.Series:

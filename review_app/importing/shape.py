@@ -10,6 +10,7 @@ import polars as pl
 
 from review_app.importing.footer import footer_start
 from review_app.importing.hints import Hint, hint_of
+from review_app.importing.label_lists import literal
 from review_app.importing.missing import comparable
 from review_app.model.grid import Grid
 from review_app.model.mapping import Shape
@@ -53,6 +54,12 @@ class _Evidence:
         if key is None:
             return True
         return number(key) is not None if column in self.numeric else self.repeated[key] > 1
+
+    def holds_marks(self, cell: str) -> bool:
+        """A list, or labels with signs between them, of which one is also given alone."""
+        pieces = [comparable(piece) for piece in re.split(r"[|\n;；#、,，]", cell) if piece.strip()]
+        are_labels = not any(_is_wordy(piece or "") for piece in pieces)
+        return bool(literal(cell)) or (are_labels and any(self.repeated[piece or ""] for piece in pieces))
 
     def fit(self, row: Row) -> float:
         verdicts = [self.fits(n, cell) for n, cell in enumerate(row) if cell and n in self.typed]
@@ -145,10 +152,14 @@ def _one_header(upper: Row, lower: Row) -> bool:
     return spans and needs_upper and any(up for up, _low in columns[1:])
 
 
+def _is_wordy(cell: str) -> bool:
+    return len(cell.encode()) > 25 or len(cell.split()) > 3
+
+
 def _is_instruction(row: Row, evidence: _Evidence) -> bool:
     """Sentences or rules where labels belong. A row of rare labels is data."""
     if evidence.is_rule(row):
         return True
     cells = [cell for n, cell in enumerate(row) if cell and n in evidence.typed]
-    wordy = [len(cell.encode()) > 25 or len(cell.split()) > 3 for cell in cells]
+    wordy = [_is_wordy(cell) and not evidence.holds_marks(cell) for cell in cells]
     return bool(cells) and evidence.fit(row) == 0 and sum(wordy) > len(cells) / 2

@@ -18,7 +18,8 @@ def as_side_table(table: Table, found: Found, peers: list[Table]) -> TableMappin
     known = pl.concat(_rated_keys(peer, found[peer]) for peer in peers).unique().implode()
     for key in _possible_keys(mapping, found[peers[0]]):
         keys = keys_in(table, key)
-        if len(keys) and keys.n_unique() > 0.9 * len(keys) and keys.is_in(known).any():
+        turns = keys_in(table, key + mapping.having(Role.QUESTION) * is_gold(table, mapping))
+        if len(keys) and turns.n_unique() > 0.9 * len(turns) and keys.is_in(known).any():
             columns = []
             for n, column in enumerate(mapping.columns):
                 role = Role.ITEM if n in key else _side_role(column.role, is_gold(table, mapping))

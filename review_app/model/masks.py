@@ -1,6 +1,7 @@
 """COCO segmentations: polygons, or the lengths of runs down the picture's columns.
 
 pycocotools trusts its input and runs past its buffers on a misshapen mask, so every mask is taken apart here first.
+This is the only decoder; pycocotools turns polygons into runs and measures overlaps.
 """
 
 from itertools import accumulate

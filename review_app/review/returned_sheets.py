@@ -37,6 +37,11 @@ def _known(standing: Standing, typed: str) -> str | None:
         return None
 
 
+def _is_outcome(answer: Answer, kind: Kind) -> bool:
+    code = int(outcome(answer.standing, kind, np.array([answer.item]))[0][0])
+    return code >= 0 and answer.label == answer.standing.labels[code]
+
+
 def _is_untouched(answer: Answer) -> bool:
     """An exported row that was left as it stood is nobody's new decision, however old the export is."""
     standing, cells, one = answer.standing, answer.cells, np.array([answer.item])
@@ -48,7 +53,7 @@ def _is_untouched(answer: Answer) -> bool:
     kind = _KIND_OF_METHOD.get(cells["method"])
     if kind in BULK_KINDS and not cells["decided_by"]:
         # The export filled it in, as --resolve does.
-        return answer.label == standing.labels[int(outcome(standing, kind, one)[0][0])]
+        return _is_outcome(answer, kind)
     entry, ruled = standing.ledger.in_force(answer.item), standing.ruled_label(one)[0]
     if entry is None or ruled < 0 or standing.labels[ruled] != answer.label:
         return False
@@ -78,6 +83,9 @@ def _take_export(found: Incoming, answer: Answer) -> None:
     if answer.label is None or not _is_untouched(answer):
         # Nobody signed a row that was typed over by hand, or that the export had filled in.
         kind = _KIND_OF_METHOD.get(cells["method"] * bool(cells["decided_by"]), Kind.EXPERT)
+        # Exports call a plurality a majority too.
+        if kind is Kind.MAJORITY and _is_outcome(answer, Kind.PLURALITY) and not _is_outcome(answer, kind):
+            kind = Kind.PLURALITY
         ruling = _ruling(answer, kind if answer.label else Kind.EXCLUDE)
         signed = ruling._replace(by=cells["decided_by"], at=_moment(cells["decided_at"]), bulk=kind not in JUDGEMENTS)
         found.decision(answer.standing, answer.item, signed)

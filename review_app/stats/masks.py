@@ -9,6 +9,7 @@ import numpy as np
 from pycocotools import mask as coco
 
 from review_app.model.arrays import Flags
+from review_app.model.masks import run_lengths
 
 Size = tuple[int, int]
 
@@ -45,4 +46,9 @@ def mask_pixels(mask: str) -> tuple[int, int, Flags]:
     """The left and top of the mask's bounding box, and the rows of pixels inside that."""
     runs = _run_lengths(mask, _canvas([mask]))
     left, top, width, height = map(int, coco.toBbox(runs))
-    return left, top, np.ascontiguousarray(coco.decode(runs)[top : top + height, left : left + width], dtype=bool)
+    # Only the columns that the mask touches are unpacked, however large the picture is.
+    rows, counts = runs["size"][0], runs["counts"]
+    ends = np.cumsum(run_lengths(counts.decode() if isinstance(counts, bytes) else counts))
+    lengths = np.diff(ends.clip(left * rows, (left + width) * rows), prepend=left * rows)
+    columns = np.repeat(np.arange(len(ends)) % 2 == 1, lengths).reshape(width, rows)
+    return left, top, np.ascontiguousarray(columns.T[top : top + height])

@@ -52,6 +52,8 @@ class Material:
     def rater_analyses(self) -> list[Analysis]:
         if found := [analysis for analysis in self.analyses if analysis.rater_deviation]:
             return found
+        if any(standing.question.ratings.rater is not None for standing in self.standings):
+            raise ReviewError(_("No rating counts under this filter, so there can be no rater report or feedback."))
         raise ReviewError(_("These ratings do not say who gave them, so there can be no rater report or feedback."))
 
     @property

@@ -19,7 +19,8 @@ from review_app.review.standing import Standing
 
 
 def name_finder(material: Material) -> NameFinder:
-    labels = [label for question in material.version.dataset.questions for label in question.labels]
+    questions = material.version.dataset.questions
+    labels = [label for q in questions for label in (q.categories if q.scale.notation else q.labels)]
     return NameFinder(material.people, labels, material.version)
 
 

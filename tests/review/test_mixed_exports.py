@@ -1,0 +1,78 @@
+"""A project with a set and a span question, and what its exports are good for afterwards."""
+
+import json
+
+import pytest
+
+from review_app import Review, ReviewError
+from review_app.model.view import ColumnIs, View
+from tests.support import write_csv
+
+
+@pytest.fixture
+def source(tmp_path):
+    rows = [["id", "text", "batch", "rater", "topics", "entities"]]
+    for n in range(12):
+        for k, rater in enumerate(("Paris", "bo", "cy", "di")):
+            # Every third item has a plurality and no majority.
+            end = 3 + max(k - 1, 0) * (n % 3 == 0)
+            topics = ("a|b", "b", "c")[(n + (k == n % 4)) % 3]
+            rows.append([n, f"Ann left for the town {n}", "A", rater, topics, json.dumps([[0, end, "Paris"]])])
+    return write_csv(tmp_path / "ratings.csv", rows)
+
+
+@pytest.fixture
+def settled(source):
+    review = Review.open(source)
+    review.majority(kind="plurality")
+    return review
+
+
+def finals(review):
+    return review.labels().set_index(["item", "question"])["final_label"].to_dict()
+
+
+SHAPES = [("labels", {}), ("labels", {"column_per_question": True}), ("training_data", {})]
+
+
+@pytest.mark.parametrize(("kind", "options"), SHAPES)
+def test_final_labels_open_again_and_serve_as_gold(tmp_path, source, settled, kind, options):
+    gold = tmp_path / "gold.jsonl"
+    settled.export(**{kind: gold}, **options)
+    assert finals(Review.open(gold)) == finals(settled)
+    dataset = Review.open([source, gold]).dataset
+    true = {(key, q.name): q.gold[n] for q in dataset.questions for n, key in enumerate(dataset.items.keys)}
+    assert true == finals(settled)
+
+
+def test_the_raters_votes_open_again(tmp_path, settled):
+    settled.export(labels=tmp_path / "votes.csv", rater_votes=True)
+    columns = ["item", "question", "votes"]
+    assert Review.open(tmp_path / "votes.csv").labels()[columns].equals(settled.labels()[columns])
+
+
+def test_another_leads_plurality_does_not_arrive_stale(tmp_path, source, settled):
+    settled.export(labels=tmp_path / "theirs.csv")
+    ours = Review.open(source)
+    ours.bring_back(tmp_path / "theirs.csv")
+    assert finals(ours) == finals(settled)
+
+
+def test_pseudonyms_leave_a_label_that_is_also_a_name(tmp_path, settled):
+    settled.note("1", "The label Paris fits, as rater Paris says", question="entities")
+    settled.export(log=tmp_path / "log.jsonl", pseudonyms=True)
+    assert "The label Paris fits, as Rater " in (tmp_path / "log.jsonl").read_text("utf-8").replace("rater R", "R")
+
+
+def test_a_filter_that_matches_nothing_is_named(tmp_path, settled):
+    with pytest.raises(ReviewError, match="filter"):
+        settled.export(rater_report=tmp_path / "raters.html", view=View(conditions=(ColumnIs("batch", ("B",)),)))
+
+
+def test_gold_beside_a_column_of_criteria(tmp_path):
+    rows = [["item", "criterion", "rater", "label", "gold"]]
+    for n in range(12):
+        for asked, true in (("tone", "good"), ("facts", "bad")):
+            rows += [[n, asked, rater, ("good", "bad")[(n + k) % 3 == 0], true] for k, rater in enumerate(("a", "b"))]
+    questions = Review.open(write_csv(tmp_path / "a.csv", rows)).dataset.questions
+    assert {q.name: set(q.gold) for q in questions} == {"tone": {"good"}, "facts": {"bad"}}
