@@ -70,6 +70,8 @@ class ItemPane(QFrame):
         offer(self.cause, {"": _("No cause")} | cause_names())
         self._causes = holding(row(self.cause, self.rule))
         self._causes.hide()
+        self.aside = QFrame()
+        """For the page to put under the list."""
         self._lay_out()
         self._editors: dict[type[Editor], Editor] = {}
         self.editor = self._editor(LabelEditor)
@@ -86,6 +88,9 @@ class ItemPane(QFrame):
         self._column.setStretchFactor(self.gallery, 1)
         self._column.setStretchFactor(self.text, 1)
         self.setLayout(self._column)
+        self._aside = column(margin=10)
+        self.aside.setProperty("kind", "card")
+        self.aside.setLayout(self._aside)
 
     def _editor(self, kind: type[Editor]) -> Editor:
         if kind not in self._editors:
@@ -95,7 +100,9 @@ class ItemPane(QFrame):
             editor.decided.connect(self.decided)
             if editor.view:
                 self._column.insertWidget(self._column.indexOf(self.text), editor.view, 1)
-            if editor.controls:
+            if editor.controls and editor.controls_stand_aside:
+                self._aside.addWidget(editor.controls)
+            elif editor.controls:
                 self._column.insertWidget(self._column.indexOf(self.choices) + 1, editor.controls)
             if editor.actions:
                 self._finding.addWidget(editor.actions)
@@ -109,6 +116,10 @@ class ItemPane(QFrame):
                     widget.setVisible(each is editor)
             self.editor = editor
             self.choices.show()
+
+    @property
+    def editors(self) -> list[Editor]:
+        return list(self._editors.values())
 
     @property
     def commands(self) -> Commands:

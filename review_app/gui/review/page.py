@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from review_app.gui import theme
 from review_app.gui.dialogs.vote import VoteDialog
+from review_app.gui.messages import tell
 from review_app.gui.review.adviser import Adviser
 from review_app.gui.review.arbiter import Arbiter
 from review_app.gui.review.editors.editor import Case, Commands
@@ -18,7 +19,7 @@ from review_app.gui.review.keys import Keys
 from review_app.gui.review.queue_panel import QueuePanel
 from review_app.gui.review.tour import Tour
 from review_app.gui.session import Session
-from review_app.gui.widgets import column, tip
+from review_app.gui.widgets import column, holding, tip
 from review_app.model.i18n import _, listed, ngettext
 from review_app.model.steps import Kind
 from review_app.review.audit import verdict
@@ -49,7 +50,10 @@ class ReviewPage(QWidget):
         self._right.addWidget(self.pane)
         self._right.addWidget(self.finish)
         halves = QSplitter(childrenCollapsible=False, handleWidth=10)
-        halves.addWidget(self.queue)
+        left = column(self.queue, self.pane.aside, spacing=8)
+        left.setStretchFactor(self.queue, 1)
+        self.pane.aside.hide()
+        halves.addWidget(holding(left))
         halves.addWidget(self._right)
         halves.setSizes([5600, 7400])
         layout = column(halves)
@@ -101,6 +105,22 @@ class ReviewPage(QWidget):
         session.items_wanted.connect(self.queue.show_focus)
         session.audit_wanted.connect(self._start_audit)
 
+    def asks_about_edits(self, retry: Callable[[], object]) -> bool:
+        """Whether answers are half made. If the lead gives them up, what was about to lose them is tried again."""
+        standings = self._session.review.standings(view=self._session.view)
+        if not (keys := [key for editor in self.pane.editors for key in editor.unfinished(standings)]):
+            return False
+
+        def discard() -> None:
+            for editor in self.pane.editors:
+                editor.discard()
+            self._show_current()
+            retry()
+
+        text = _("You have changed the answer of these items without deciding it with Enter: {items}.")
+        tell(self, text.format(items=listed(keys)), warning=True, aside={_("Discard the changes"): discard})
+        return True
+
     def toggle(self, setting: str) -> None:
         setattr(self, setting, not getattr(self, setting))
         self._show_current()
@@ -136,6 +156,7 @@ class ReviewPage(QWidget):
             text = _("Audit, blind: {checked:,} of {n:,} checked. Give each item the label that you find right.")
             self.queue.audit_note.setText(text.format(checked=checked, n=len(self.table.queue.items)))
         if item is None:
+            self.pane.aside.hide()
             self.finish.refresh()
             return
         detail = item_detail(standing, item)
@@ -144,6 +165,7 @@ class ReviewPage(QWidget):
         )
         case = Case(standing, item, detail, session.style(), len(self.table.chosen_items()), audit is not None)
         self.pane.show_case(case, self.table.next_item)
+        self.pane.aside.setVisible(self.pane.editor.controls_stand_aside)
         self._show_other_questions()
         self._show_suggestion()
 

@@ -22,6 +22,7 @@ _BLANK_SIDE = 1000
 
 class BoxEditor(PlaceEditor):
     rows = 4
+    controls_stand_aside = True
 
     def __init__(self, pane: QWidget, desk: Desk) -> None:
         super().__init__(pane, desk)

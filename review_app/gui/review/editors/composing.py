@@ -1,8 +1,10 @@
 """An answer of several marks is put together first, and Enter decides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
@@ -10,8 +12,10 @@ from review_app.gui.review.answers import brief, marks_in, raters_text, voters
 from review_app.gui.review.editors.editor import Case, Desk, Editor
 from review_app.gui.widgets import button, entry, holding, key_text, row
 from review_app.model.i18n import _, shortened
-from review_app.review.item_detail import Vote
+from review_app.model.steps import Status
+from review_app.review.item_detail import Vote, item_detail
 from review_app.review.mark_draft import Draft
+from review_app.review.standing import Standing
 
 _MOST_VERSIONS = 25
 
@@ -78,6 +82,21 @@ class Composer(Editor):
             self.desk.say("")
             self._warn_if_unsaved()
         self.desk.carry_on()
+
+    def unfinished(self, standings: Sequence[Standing]) -> list[str]:
+        by_id, keys = {standing.question.id: standing for standing in standings}, []
+        for ground, draft in self._unfinished.items():
+            if (standing := by_id.get(ground.question)) is None:
+                continue
+            item = int(standing.dataset.items.positions(np.array([ground.item], np.uint64))[0])
+            # A vote or an exclusion since then has made the changes pointless.
+            if item >= 0 and (now := item_detail(standing, item)).status != Status.EXCLUDED:
+                keys += [now.key] * (now.final_label == ground.final != draft.answer)
+        return keys
+
+    def discard(self) -> None:
+        self._unfinished.clear()
+        self._ground = None
 
     def _warn_if_unsaved(self) -> None:
         if self.case.detail.final_label not in (None, self.draft.answer):

@@ -47,6 +47,8 @@ class Editor(QObject):
     case: Case
     is_whole_answer = True
     """Whether raters' answers can be told apart in a few words."""
+    controls_stand_aside = False
+    """Whether they go under the list, which leaves their height to a picture."""
 
     def __init__(self, pane: QWidget, desk: Desk) -> None:
         super().__init__(pane)
@@ -68,6 +70,13 @@ class Editor(QObject):
 
     def leave(self) -> None:
         """Another editor takes over."""
+
+    def unfinished(self, standings: Sequence[Standing]) -> list[str]:
+        """The keys of the items whose answer was changed and not yet decided."""
+        return []
+
+    def discard(self) -> None:
+        """Forgets those changes."""
 
     def pick(self, label: str) -> None:
         """A label's key was pressed, or its row was chosen."""

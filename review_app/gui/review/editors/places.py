@@ -11,7 +11,7 @@ from review_app.gui.review.choices import MOST_ROWS, voted_for
 from review_app.gui.review.editors.composing import Composer, mouse_only
 from review_app.gui.review.editors.editor import Case, Desk
 from review_app.gui.review.editors.legend import Legend
-from review_app.gui.widgets import ElidedLabel, button, chip, column, holding, label, named, row, set_chip
+from review_app.gui.widgets import STRETCH, ElidedLabel, button, chip, column, holding, label, named, row, set_chip
 from review_app.model.i18n import _, ngettext
 from review_app.model.marks import Mark
 from review_app.review.mark_draft import Place
@@ -39,9 +39,11 @@ class PlaceEditor(Composer):
             )
         ]
         self.links = row(self.drop, spacing=14)
-        heading = row(*arrows, self.position, *self.chips.values(), self.remark, self.links, spacing=6)
-        heading.setStretchFactor(self.remark, 1)
-        self.controls = holding(column(heading, self.version_list, self.legend, spacing=3))
+        first, last = (*arrows, self.position, *self.chips.values()), (self.remark, self.links)
+        lines = ((*first, STRETCH), last) if self.controls_stand_aside else (first + last,)
+        heading = [row(*line, spacing=6) for line in lines]
+        heading[-1].setStretchFactor(self.remark, 1)
+        self.controls = holding(column(*heading, self.version_list, self.legend, spacing=3))
         self.version_list.picked.connect(self._accept)
         self.legend.picked.connect(self.pick)
         self.commands |= {
@@ -140,7 +142,7 @@ class PlaceEditor(Composer):
             self.draw()
         self.desk.choices.setVisible(bool(typed))
         if self.controls:
-            self.controls.setVisible(not typed)
+            self.controls.setVisible(not typed or self.controls_stand_aside)
 
     def _show_place(self) -> None:
         place, votes, choices = self.place, self.counted, []
@@ -150,7 +152,9 @@ class PlaceEditor(Composer):
             choice = voted_for(mark.label, VERSION_KEYS[n : n + 1], colour, given, votes, mark == place.kept)
             choices.append(replace(choice, label=self.describe(mark), share=choice.share if given else None))
         most = max((len(each.versions) for each in self.draft.places), default=0)
-        self.version_list.show_choices(choices, min(most + 1, self.rows), bool(votes))
+        # Under the list, a height that changed with the item would make the list jump.
+        rows = self.rows if self.controls_stand_aside else min(most + 1, self.rows)
+        self.version_list.show_choices(choices, rows, bool(votes))
         self.version_list.reveal_final()
         conflicts = place.spot.conflicts if place else ()
         for name, text in (("boundary", _("boundary")), ("label", _("label")), ("missed", _("missed"))):

@@ -1,0 +1,27 @@
+"""Changes that wait for Enter are not lost without a word."""
+
+from tests.gui.test_box_editor import open_boxes
+
+
+def test_the_lead_is_asked_before_changes_are_given_up(lead):
+    open_boxes(lead)
+    tried = []
+    assert not lead.page.asks_about_edits(lambda: tried.append(True))
+    lead.press("Del", "Down")
+    assert lead.page.asks_about_edits(lambda: tried.append(True))
+    assert (lead.dialog.text().endswith(": a."), tried) == (True, [])
+    lead.click(next(each for each in lead.dialog.buttons() if "Discard" in each.text()))
+    assert (tried, lead.page.asks_about_edits(print)) == ([True], False)
+
+
+def test_nothing_is_asked_once_the_item_is_settled(lead):
+    open_boxes(lead)
+    lead.press("Del", "X", "Del", "Return")
+    assert not lead.page.asks_about_edits(print)
+
+
+def test_the_picture_gets_most_of_the_panes_height(lead):
+    open_boxes(lead)
+    lead.window.resize(1366, 740)
+    lead.wait()
+    assert lead.page.pane.gallery.canvases[0].height() > 0.6 * lead.page.pane.height()
