@@ -2,7 +2,8 @@
 
 import polars as pl
 
-FORMULA_START = r"([\t\r]|\s*[-=+@－＝＋＠])"
+FORMULA_START = r"('*(?:[\t\r]|\s*[-=+@－＝＋＠]))"
+"""A text that looks guarded already is guarded again, so that taking one apostrophe off always restores it."""
 
 
 def unguarded(cells: pl.Expr) -> pl.Expr:

@@ -76,3 +76,23 @@ def test_gold_beside_a_column_of_criteria(tmp_path):
             rows += [[n, asked, rater, ("good", "bad")[(n + k) % 3 == 0], true] for k, rater in enumerate(("a", "b"))]
     questions = Review.open(write_csv(tmp_path / "a.csv", rows)).dataset.questions
     assert {q.name: set(q.gold) for q in questions} == {"tone": {"good"}, "facts": {"bad"}}
+
+
+@pytest.mark.parametrize("start", ["'@ann' ", "''=", "@ann ", "'-5 ", "'"])
+def test_a_text_comes_back_from_csv_with_the_apostrophes_it_had(tmp_path, start):
+    texts = [f"{start}said the person number {n}" for n in range(4)]
+    rows = [[n, text, rater, '[[6,9,"x"]]'] for n, text in enumerate(texts) for rater in ("ann", "bo")]
+    Review.open(write_csv(tmp_path / "a.csv", [["id", "text", "rater", "spans"], *rows])).export(tmp_path / "b.csv")
+    assert Review.open(tmp_path / "b.csv").dataset.items.columns["text"].to_list() == texts
+
+
+def test_a_workbook_is_written_where_only_the_votes_overflow_a_cell(tmp_path):
+    def answer(shift):
+        return json.dumps([{"bbox": [20 * n + shift, 0, 15, 15], "label": "cell"} for n in range(300)])
+
+    rows = [[f"{n}.png", rater, answer(k)] for n in range(2) for k, rater in enumerate("abc")]
+    review = Review.open(write_csv(tmp_path / "a.csv", [["image", "rater", "boxes"], *rows]))
+    review.majority()
+    review.export(tmp_path / "b.xlsx")
+    assert review.labels()["votes"].str.len().min() > 32_767
+    assert finals(Review.open(tmp_path / "b.xlsx")) == finals(review)

@@ -18,6 +18,7 @@ from review_app.review.suggestions import suggestions
 
 IS_OPEN = pl.col("status").is_in([status.name.lower() for status in UNSETTLED])
 _MOST_COLUMNS = 200
+_LONGEST_VOTES = 32_000
 _NOT_FOR_TRAINING = ("agreement", "weighted_agreement", "votes", "decided_by", "decided_at", "note")
 
 
@@ -54,6 +55,13 @@ def with_extras(standing: Standing, rows: pl.DataFrame, plan: ExportPlan) -> pl.
     items = rows["_position"].to_numpy()
     votes = _rater_votes(standing, items) if plan.rater_votes else []
     return rows.hstack(votes + (_soft_labels(standing, items) if plan.soft_labels else []))
+
+
+def with_votes_that_fit_a_cell(rows: pl.DataFrame) -> pl.DataFrame:
+    """All raters' masks together can overflow a cell that the final answer fits."""
+    votes = pl.col("votes")
+    cut = pl.when(votes.str.len_chars() > _LONGEST_VOTES).then(votes.str.head(_LONGEST_VOTES) + "…")
+    return rows.with_columns(cut.otherwise(votes))
 
 
 def _side_by_side(standings: Sequence[Standing], parts: Sequence[pl.DataFrame], settled_only: bool) -> pl.DataFrame:

@@ -64,7 +64,10 @@ class Writer:
         write_page(document, self._draft(target))
 
     def labels(self, target: Path) -> None:
-        self._table(labels.shaped(self._standings, self._label_parts, self._plan), "Labels", target)
+        parts = self._label_parts
+        if target.suffix.lower() == ".xlsx":
+            parts = [labels.with_votes_that_fit_a_cell(part) for part in parts]
+        self._table(labels.shaped(self._standings, parts, self._plan), "Labels", target)
 
     def training_data(self, target: Path) -> None:
         self._table(labels.shaped(self._standings, self._label_parts, self._plan, for_training=True), "Labels", target)
