@@ -1,6 +1,8 @@
 """Changes that wait for Enter are not lost without a word."""
 
+from tests.gui.marking import open_study
 from tests.gui.test_box_editor import open_boxes
+from tests.gui.test_item_views import paint
 
 
 def test_the_lead_is_asked_before_changes_are_given_up(lead):
@@ -25,3 +27,13 @@ def test_the_picture_gets_most_of_the_panes_height(lead):
     lead.window.resize(1366, 740)
     lead.wait()
     assert lead.page.pane.gallery.canvases[0].height() > 0.6 * lead.page.pane.height()
+
+
+def test_so_does_a_picture_with_many_labels(lead):
+    paint(lead.folder / "a.png", "#000000", 600, 300)
+    open_study(lead, "tags", {"a": ("a.png", list("abcde"), list("efghi")), "b": ("b.png", ["a"], ["b"])}, "image")
+    lead.window.resize(1366, 740)
+    lead.press("Down")
+    pane = lead.page.pane
+    assert pane.choices.isVisible()
+    assert pane.gallery.canvases[0].height() > 0.5 * pane.height()

@@ -41,6 +41,7 @@ from review_app.review.lessons import cause_names
 
 _TONES = {Status.OPEN: "accent", Status.DECIDED: "good", Status.DISCUSSING: "warn", Status.STALE: "bad"}
 _THREAD_LINES, _LINES_UNDER_A_PICTURE, _LINES_OF_DETAILS = 4, 9, 2
+_FEW_LABELS = 4
 
 
 class ItemPane(QFrame):
@@ -103,7 +104,7 @@ class ItemPane(QFrame):
             if editor.controls and editor.controls_stand_aside:
                 self._aside.addWidget(editor.controls)
             elif editor.controls:
-                self._column.insertWidget(self._column.indexOf(self.choices) + 1, editor.controls)
+                self._column.insertWidget(self._column.indexOf(self._finding), editor.controls)
             if editor.actions:
                 self._finding.addWidget(editor.actions)
         return self._editors[kind]
@@ -157,12 +158,21 @@ class ItemPane(QFrame):
         editor, shown = self.editor, self.editor.exhibit(case.item)
         shown = replace(shown, others={}) if case.blind else shown
         ahead = editor.exhibit(next_item).pictures if shown.pictures and next_item is not None else {}
+        self._place_choices(bool(shown.pictures) and editor.is_whole_answer and len(case.style.labels) > _FEW_LABELS)
         self.gallery.show_cells(shown.pictures, ahead, editor.blank_canvas(), case.blind)
         pieces = item_pieces(case.detail.key, shown, editor.view is not None)
         scale = case.standing.question.scale
         pieces += vote_paragraphs(case.detail, scale, editor.explained_votes(), editor.is_whole_answer)
         lines = _LINES_UNDER_A_PICTURE if shown.texts or shown.responses else _LINES_OF_DETAILS
         self.text.write(pieces, lines if shown.pictures or editor.view else None)
+
+    def _place_choices(self, aside: bool) -> None:
+        """Many labels under a picture would leave it no height."""
+        if aside and self.choices.parent() is self:
+            self._aside.insertWidget(0, self.choices)
+        elif not aside and self.choices.parent() is not self:
+            self._column.insertWidget(self._column.indexOf(self.message) + 1, self.choices)
+        self.aside.setVisible(aside or self.editor.controls_stand_aside)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.choices.fit()

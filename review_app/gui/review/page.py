@@ -165,7 +165,6 @@ class ReviewPage(QWidget):
         )
         case = Case(standing, item, detail, session.style(), len(self.table.chosen_items()), audit is not None)
         self.pane.show_case(case, self.table.next_item)
-        self.pane.aside.setVisible(self.pane.editor.controls_stand_aside)
         self._show_other_questions()
         self._show_suggestion()
 
