@@ -7,6 +7,7 @@ from review_app.importing.guess import MAY_NAME_A_QUESTION, Guess
 from review_app.importing.hints import Hint
 from review_app.importing.profile import Profile
 from review_app.model.mapping import Role
+from review_app.model.marks import NOTHING
 
 
 def assign_answers(guess: Guess, items: GroupedRows, rater: Profile | None) -> bool:
@@ -63,6 +64,7 @@ def _labels(guess: Guess, items: GroupedRows, rater: Profile | None, disputed: l
     # With full agreement nothing varies, and the answer is what follows the rater's name, or the last thing in the row.
     plain = [p for p in guess.free(Hint.NONE, Hint.LABEL) if p.may_hold_labels or p.hint is Hint.LABEL]
     last = [p for p in plain if rater and p.index > rater.index and p.few_values][:1] or plain[-1:]
+    last = last or [p for p in guess.profiles if not p.filled and p.hint is not Hint.GOLD and NOTHING in p.cells]
     if not any(p.hint is Hint.LABEL for p in found):
         found = sorted(found, key=lambda p: p.index)
     return (found or named or last) + [p for p in named if found and p not in found and p.regions]

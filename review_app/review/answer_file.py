@@ -58,7 +58,7 @@ class AnswerSheet:
 
 
 def _letters(cells: pl.Expr) -> pl.Expr:
-    return cells.str.replace_all(r"_x[0-9A-F]{4}_|[^\p{L}\p{N}]+", "").str.to_lowercase()
+    return cells.str.replace_all(r"_x[0-9A-F]{4}_|[^\p{L}\p{N}]", "").str.to_lowercase()
 
 
 def _rows(grid: Grid, label_columns: Sequence[str], items: Items) -> tuple[str, pl.DataFrame] | None:

@@ -2,6 +2,7 @@
 
 import json
 
+import openpyxl
 import pytest
 
 from review_app import Review, ReviewError
@@ -96,3 +97,27 @@ def test_a_workbook_is_written_where_only_the_votes_overflow_a_cell(tmp_path):
     review.export(tmp_path / "b.xlsx")
     assert review.labels()["votes"].str.len().min() > 32_767
     assert finals(Review.open(tmp_path / "b.xlsx")) == finals(review)
+
+
+def test_a_sheet_comes_back_where_a_text_spells_out_a_carriage_return(tmp_path):
+    rows = [
+        [n, f"The line {n} ends._x000D_\nThe next", who, label]
+        for n in range(4)
+        for who, label in (("ann", "a|b"), ("bo", "a"))
+    ]
+    review = Review.open(write_csv(tmp_path / "a.csv", [["id", "text", "rater", "label"], *rows]))
+    sheet = review.send_revote(tmp_path / "sent")[0]
+    book = openpyxl.load_workbook(sheet)
+    header, *items = book.worksheets[0].iter_rows()
+    for row in items:
+        row[[cell.value for cell in header].index("revote_label")].value = "a"
+    book.save(sheet)
+    back = review.bring_back(sheet)
+    assert (back.problems, back.counts.total()) == ([], 4)
+
+
+@pytest.mark.parametrize("scale", ["set", "span", "box"])
+def test_a_batch_in_which_nobody_marked_anything(tmp_path, scale):
+    rows = [[n, f"This is the sentence number {n}", rater, "[]"] for n in range(9) for rater in ("ann", "bo")]
+    review = Review.open(write_csv(tmp_path / "a.csv", [["id", "text", "rater", "found"], *rows]), scale=scale)
+    assert review.labels()["final_label"].to_list() == ["[]"] * 9
