@@ -86,6 +86,7 @@ def export(folder):
         costs = side_by_side(
             call(lambda _run, review=review, path=ours: review.export(path)),
             call(lambda _run, labels=labels, path=theirs: baseline.write(labels, path)),
+            runs=7 if suffix == ".csv" else 3,
         )
         yield f"Export labels to {suffix[1:].upper()}", items, target, costs
 

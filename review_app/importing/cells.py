@@ -6,6 +6,7 @@ from datetime import datetime, time
 
 import polars as pl
 
+_LONG_COLUMN = 100_000
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+][0-9]{1,2}")
 
 
@@ -40,6 +41,14 @@ def text_frame(columns: Sequence[Sequence[object] | pl.Series]) -> pl.DataFrame:
     """Columns of equal length as a grid's cells."""
     texts = (column.cast(pl.String) if isinstance(column, pl.Series) else _texts(column) for column in columns)
     return blanks_as_null(pl.DataFrame([text.alias(str(n)) for n, text in enumerate(texts)]))
+
+
+def evaluated(cells: pl.DataFrame, expression: pl.Expr) -> pl.Series:
+    """A long column is worked through in pieces, on every core."""
+    long = cells.height > _LONG_COLUMN
+    return (
+        cells.lazy().select(expression).collect(engine="streaming") if long else cells.select(expression)
+    ).to_series()
 
 
 def blanks_as_null(cells: pl.DataFrame) -> pl.DataFrame:

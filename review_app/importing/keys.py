@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from review_app.importing.cells import evaluated
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part
 from review_app.importing.reused_ids import Rows, told_apart
@@ -52,16 +53,12 @@ def _is_padded() -> pl.Expr:
     return pl.any_horizontal(pl.all().str.len_bytes() != pl.all().str.strip_chars().str.len_bytes()).fill_null(False)
 
 
-def _any_padded(cells: pl.DataFrame) -> bool:
-    """In slices, so that the keys are not held twice."""
-    return any(rows.select(_is_padded().any()).item() for rows in cells.iter_slices(4 * _BLOCK))
-
-
 def written_keys(part: Part, mapping: Mapping) -> pl.Series:
     cells = part.table.body[:, part.mapping.having(Role.ITEM)]
     if mapping.blank_keys == "above":
         cells = cells.fill_null(strategy="forward")
-    each = pl.all().str.strip_chars() if not mapping.keep_key_spaces and _any_padded(cells) else pl.all()
+    trim = not mapping.keep_key_spaces and evaluated(cells, _is_padded().any()).item()
+    each = pl.all().str.strip_chars() if trim else pl.all()
     if cells.width == 1:
         return cells.select(each).to_series()
     joined = pl.concat_str(each.fill_null(""), separator="|")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from review_app.importing.cells import evaluated
 from review_app.importing.hints import names_an_outcome
 from review_app.importing.platforms import own_name, platform_named
 from review_app.importing.table import Table
@@ -53,7 +54,7 @@ def coded(cells: pl.Series) -> tuple[Ints, list[str]]:
     # A sample mostly holds every value, and looking values up is quicker than collecting them.
     sample = cells.head(2000).append(cells.gather_every(len(cells) // 3000)) if len(cells) > 20_000 else cells
     values = sample.drop_nulls().unique()
-    codes = cells.cast(pl.Enum(values), strict=False)
+    codes = evaluated(cells.to_frame(), pl.first().cast(pl.Enum(values), strict=False))
     if codes.null_count() > cells.null_count():
         values = values.append(cells.filter(codes.is_null()).drop_nulls().unique())
         codes = cells.cast(pl.Enum(values))
@@ -110,7 +111,7 @@ def _without_dividers(table: Table, mapping: TableMapping, notices: list[Notice]
         divides |= pl.all_horizontal(column.is_null() for column in rest) & first.str.contains(r"[^\x00-\x7f]| ")
     for n in mapping.having(Role.RATER) if mapping.layout == "transposed" else ():
         divides |= pl.nth(n).is_in([name for name in table.column(n).drop_nulls() if names_an_outcome(name)])
-    if not (dividers := table.body.select(divides.fill_null(False)).to_series().to_numpy()).any():
+    if not (dividers := evaluated(table.body, divides.fill_null(False)).to_numpy()).any():
         return table
     notices.append(_outside_table(table.grid, table.rows[dividers].tolist()))
     return table.where(~dividers)

@@ -15,7 +15,7 @@ _PLAIN_FORMS = _INVISIBLE | _FULL_WIDTH
 
 def folded_name(text: str) -> str:
     """Without the differences of case, spacing and full-width forms."""
-    plain = unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS)
+    plain = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS)
     return " ".join(plain.casefold().split())
 
 

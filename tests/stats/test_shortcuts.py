@@ -27,7 +27,7 @@ def test_bounds_of_sorted_groups_with_empty_ones():
 
 
 def test_values_that_first_occur_late():
-    cells = ["a", None, "b"] * 3000 + ["c", "a", None, "d"]
+    cells = ["a", None, "b"] * 40_000 + ["c", "a", None, "d"]
     codes, values = coded(pl.Series(cells))
     assert [[*values, None][code] for code in codes] == cells
 
