@@ -11,7 +11,7 @@ def test_the_lead_is_asked_before_changes_are_given_up(lead):
     assert not lead.page.asks_about_edits(lambda: tried.append(True))
     lead.press("Del", "Down")
     assert lead.page.asks_about_edits(lambda: tried.append(True))
-    assert (lead.dialog.text().endswith(": a."), tried) == (True, [])
+    assert (": a." in lead.dialog.text(), tried) == (True, [])
     lead.click(next(each for each in lead.dialog.buttons() if "Discard" in each.text()))
     assert (tried, lead.page.asks_about_edits(print)) == ([True], False)
 

@@ -117,7 +117,7 @@ class ReviewPage(QWidget):
             self._show_current()
             retry()
 
-        text = _("You have changed the answer of these items without deciding it with Enter: {items}.")
+        text = _("The changes to these items are not decided yet: {items}. OK returns to the review.")
         tell(self, text.format(items=listed(keys)), warning=True, aside={_("Discard the changes"): discard})
         return True
 
