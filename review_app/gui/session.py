@@ -173,7 +173,7 @@ class Session(QObject):
         if self.review.dataset is not self._seen:
             self._seen, self.view = self.review.dataset, ALL_RATINGS
         kept = self.standing(ALL_RATINGS)
-        merges = tuple(pair for pair in self.view.merges if set(pair) <= kept.counted.codes.keys())
+        merges = tuple(pair for pair in self.view.merges if set(pair) <= set(kept.votes.categories))
         without = tuple(rater for rater in self.view.without if rater not in kept.uncounted_raters)
         self.view = replace(self.view, merges=merges, without=without)
 

@@ -40,7 +40,6 @@ class Status(IntEnum):
 
 
 UNSETTLED = (Status.OPEN, Status.DISCUSSING, Status.STALE)
-SETTLED = (Status.SINGLE, Status.UNANIMOUS, Status.DECIDED)
 METHODS = {
     Kind.EXPERT: "expert",
     Kind.DISCUSSION: "discussion",

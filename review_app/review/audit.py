@@ -110,11 +110,9 @@ def is_ruled_since(standing: Standing, audit: Audit, item: int) -> bool:
 
 def verdict_rulings(standing: Standing, item: int, label: str, note: str) -> list[Ruling]:
     """Without their item. A verdict that differs from the final label corrects it, but overrules no later step."""
-    one = np.array([item])
-    final = standing.final_label(standing.status(one), one)[0]
     found = [Ruling(standing.question.id, Kind.VERDICT.value, label, note, b"")]
     is_later = standing.settings.audit is not None and is_ruled_since(standing, standing.settings.audit, item)
-    if not is_later and (final < 0 or standing.labels[final] != label):
+    if not is_later and standing.final_label_of(item) != label:
         found.append(Ruling(standing.question.id, Kind.EXPERT.value, label, note or _("Corrected in the audit"), b""))
     return found
 

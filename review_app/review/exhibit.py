@@ -1,6 +1,5 @@
 """An item as the raters saw it: which of its cells are pictures, conversations, or responses to compare."""
 
-import ast
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ import msgspec
 import polars as pl
 
 from review_app.importing.contents import are_pictures
+from review_app.importing.label_lists import literal
 from review_app.model.dataset import Items
 
 _RESPONSE = (
@@ -85,11 +85,8 @@ def gist(text: str) -> str:
 def _entries(cell: str) -> list[Any]:
     """A list as JSON has it, or as pandas writes one into a table."""
     if cell.lstrip().startswith("["):
-        with suppress(msgspec.DecodeError, RecursionError):
-            return msgspec.json.decode(cell, type=list[Any])
-    if re.match(r"\s*\[\{?['\"]", cell):
-        with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-            return list(msgspec.to_builtins(ast.literal_eval(cell.strip())))
+        with suppress(TypeError, RecursionError):
+            return list(msgspec.to_builtins(literal(cell)))
     return []
 
 

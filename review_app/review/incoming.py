@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from review_app.model.i18n import _
 from review_app.model.steps import Kind, Ruling, Status
 from review_app.review.ledger import rulings_for
@@ -69,12 +67,11 @@ class Incoming:
                 self.add(item, ruling)
 
     def decision(self, standing: Standing, item: int, ruling: Ruling) -> None:
-        excluded, one = _("excluded"), np.array([item])
-        theirs, status = ruling.label or excluded, standing.status(one)[0]
-        ours = {Status.DECIDED: standing.labels[standing.ruled_label(one)[0]], Status.EXCLUDED: excluded}.get(
-            Status(status)
-        )
-        ours = ours or self._outcomes.get((ruling.question, item))
+        theirs = ruling.label or _("excluded")
+        if standing.status_of(item) in (Status.DECIDED, Status.EXCLUDED):
+            ours: str | None = standing.final_label_of(item) or _("excluded")
+        else:
+            ours = self._outcomes.get((ruling.question, item))
         if ours is None:
             self._outcomes[ruling.question, item] = theirs
             self.add(item, ruling)

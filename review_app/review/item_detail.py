@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from review_app.model.steps import Status
 from review_app.review.ledger import Entry
 from review_app.review.standing import Standing
@@ -48,12 +46,11 @@ def item_detail(standing: Standing, item: int) -> ItemDetail:
     cells = {name: cell for name, column in items.columns.items() if (cell := column[item]) is not None}
     ratings, merges, votes = question.ratings, standing.settings.merges, []
     for n in range(question.bounds[item], question.bounds[item + 1]):
-        label, rater = (question.labels[ratings.value[n]], None if ratings.rater is None else raters[ratings.rater[n]])
+        label = question.labels[ratings.value[n]]
+        rater = None if ratings.rater is None else raters[ratings.rater[n]]
         reason = None if ratings.reason is None else ratings.reason[n]
         votes.append(Vote(question.scale.renamed(label, merges), rater, rater not in standing.uncounted_raters, reason))
-    tally, one = standing.tally_of_item[item], np.array([item])
-    status = standing.status(one)
-    final = int(standing.final_label(status, one)[0])
+    tally = standing.tally_of_item[item]
     return ItemDetail(
         key=items.keys[item],
         texts={name: cells[name] for name in items.text_columns if name in cells},
@@ -61,8 +58,8 @@ def item_detail(standing: Standing, item: int) -> ItemDetail:
         votes=votes,
         agreement=None if math.isnan(agreement := standing.priority[tally]) else float(agreement),
         tied=bool(standing.tied[tally]),
-        status=Status(status[0]),
-        final_label=standing.labels[final] if final >= 0 else None,
+        status=standing.status_of(item),
+        final_label=standing.final_label_of(item),
         ruling=standing.ledger.in_force(item),
         thread=standing.ledger.thread(item),
         second_round=[

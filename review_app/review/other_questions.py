@@ -1,7 +1,5 @@
 """What else is open, for a lead who finishes one item, or one question, before the next."""
 
-import numpy as np
-
 from review_app.model.dataset import Question
 from review_app.model.steps import Status
 from review_app.model.view import ALL_RATINGS
@@ -21,7 +19,7 @@ def open_on_item(project: Project, question: Question, item: int) -> list[Questi
     for other in _following(project, question):
         standing = project.standing(other, ALL_RATINGS)
         is_queued = standing.is_conflict[standing.tally_of_item[item]] or standing.ledger.kind[item]
-        if is_queued and standing.status(np.array([item]))[0] in (Status.OPEN, Status.STALE):
+        if is_queued and standing.status_of(item) in (Status.OPEN, Status.STALE):
             found.append(other)
     return found
 

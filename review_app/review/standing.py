@@ -21,9 +21,12 @@ from review_app.stats.weights import Linear, Table
 EVERY_ITEM = slice(None)
 Some = Ints | slice
 
-_RULED = {Kind.PARK: Status.DISCUSSING, Kind.EXCLUDE: Status.EXCLUDED, Kind.STALE: Status.STALE} | dict.fromkeys(
-    METHODS, Status.DECIDED
-)
+_RULED = {
+    Kind.PARK: Status.DISCUSSING,
+    Kind.EXCLUDE: Status.EXCLUDED,
+    Kind.STALE: Status.STALE,
+    **dict.fromkeys(METHODS, Status.DECIDED),
+}
 _STATUS_OF_KIND = np.array([_RULED.get(kind, 0) for kind in KINDS], dtype=np.uint8)
 
 
@@ -70,9 +73,8 @@ class Standing:
     def definitions(self) -> dict[str, str]:
         """They follow a renamed label. One that takes another in keeps its own."""
         texts, merges = self.settings.definitions, self.settings.merges
-        return {merges[old]: texts[old] for old in texts if old in merges} | {
-            k: texts[k] for k in texts if k not in merges
-        }
+        inherited = {merges[label]: text for label, text in texts.items() if label in merges}
+        return inherited | {label: text for label, text in texts.items() if label not in merges}
 
     @cached_property
     def models(self) -> tuple[str, ...]:
@@ -97,8 +99,8 @@ class Standing:
         return self.weighted(self.counted.votes.only(self.selected))
 
     def weighted(self, votes: Votes) -> Votes:
-        """With the lead's own weights, if there are any."""
-        if not self.settings.weights:
+        """With the lead's own weights, if there are any. Those from before a question became a set rest."""
+        if not self.settings.weights or votes.marking:
             return votes
         cells, codes = np.eye(len(votes.labels)), {label: code for code, label in enumerate(votes.labels)}
         for first, row in self.settings.weights.items():
@@ -204,6 +206,14 @@ class Standing:
             among(status, (Status.UNANIMOUS, Status.SINGLE)), self.tallies.majority[self.tally_of_item[items]], -1
         )
         return np.where(status == Status.DECIDED, self.ruled_label(items), agreed)
+
+    def status_of(self, item: int) -> Status:
+        return Status(self.status(np.array([item]))[0])
+
+    def final_label_of(self, item: int) -> str | None:
+        one = np.array([item])
+        code = self.final_label(self.status(one), one)[0]
+        return self.labels[code] if code >= 0 else None
 
     def judged_label(self) -> Ints:
         """The lead's own decisions."""

@@ -174,8 +174,10 @@ def _some(flags: Flags) -> list[int]:
 
 def updating(project: Project, update: Update, summary: str, author: str) -> tuple[Step, Version, Counter]:
     before, counter = project.setup, Counter(update.version.dataset)
-    # The headline changes only by the lead's choice, however the design has changed.
-    setup = replace(before, questions=with_headlines(before, counter).questions | before.questions)
+    # The headline stays however the design has changed, but one of another scale would mean nothing.
+    scales = {question.id: question.scale for question in project.version.dataset.questions}
+    kept = {q.id: before.of(q.id) for q in counter.dataset.questions if scales.get(q.id) == q.scale}
+    setup = replace(before, questions=with_headlines(before, counter).questions | kept)
     step = new_step(project.next_id, "import", summary, author, project.next_id, setup, update.rulings)
     return step, update.version, counter
 

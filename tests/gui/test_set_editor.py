@@ -3,6 +3,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from review_app.review import setup_changes
 from tests.gui.marking import open_study, start_audit
 from tests.support import fill_in, read_sheet, real
 
@@ -95,3 +96,11 @@ def test_real_sets_go_from_opening_to_export(lead, name):
     labels = {row["item"]: row for row in read_sheet(next(lead.folder.glob("*-labels.xlsx")))}
     assert set(labels[first]["final_label"].split("|")) == {style.label_for("1"), style.label_for("2")}
     assert "majority" in {row["method"] for row in labels.values()}
+
+
+def test_a_tried_merge_outlasts_a_step_that_leaves_its_labels_alone(lead):
+    open_study(lead, "labels", {key: ITEMS[key] for key in ("most", "none")})
+    session = lead.workspace.session
+    session.try_merge("law", "art")
+    session.configure(setup_changes.definitions, {"war": "Armed conflict"})
+    assert session.view.merges == (("law", "art"),)

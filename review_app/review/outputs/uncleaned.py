@@ -1,12 +1,14 @@
 """What the headline would have been without each kind of cleaning that import did."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from review_app.importing.answers import gather, spellings_of
 from review_app.importing.build import build
 from review_app.importing.keys import identify
+from review_app.importing.mark_cells import read_marks
 from review_app.importing.missing import is_doubtful, is_missing
 from review_app.importing.parts import used_parts
 from review_app.model.dataset import Question
@@ -42,18 +44,35 @@ class _Step:
     """Whether a cell becomes a label of its own once the step is undone."""
 
 
+def _labels(question: Question) -> tuple[str, ...]:
+    return question.categories or question.labels
+
+
+def _typed_labels(question: Question, cell: str) -> list[str]:
+    """Of a cell's marks. Any other cell, such as `NA` among spans, is one label."""
+    if question.scale.notation:
+        with suppress(ReviewError):
+            return [mark.label for mark in read_marks(question.scale, cell, question.categories)]
+    return [cell]
+
+
 class _Reading:
     def __init__(self, version: Version) -> None:
         self._version, self._mapping = version, version.mapping
-        self._labels = {question.name: set(map(folded, question.labels)) for question in version.dataset.questions}
+        self._labels = {question.name: set(map(folded, _labels(question))) for question in version.dataset.questions}
 
     @cached_property
     def _cells(self) -> dict[str, list[str]]:
-        """The different cells of each question, as they were written."""
+        """The different labels in each question's cells, as they were written."""
         mapping = self._mapping
         rated = [part for part in used_parts(self._version.grids(), mapping, []) if part.mapping.holds_ratings]
         found = gather(identify(rated, mapping, []), mapping.same_id == "questions")
-        return {name: [c for c in spellings_of(name, own).counts if c.strip()] for name, own in found.items()}
+        cells = {name: [c for c in spellings_of(name, own).counts if c.strip()] for name, own in found.items()}
+        return {
+            question.name: list(dict.fromkeys(own for c in cells[question.name] for own in _typed_labels(question, c)))
+            for question in self._version.dataset.questions
+            if question.name in cells
+        }
 
     def _is_label(self, question: Question, cell: str) -> bool:
         return folded(cell) in self._labels[question.name]
@@ -142,12 +161,10 @@ class _Reading:
             own = step.undone.of(question.name)
             if not (own.categories or question.scale.ordered):
                 continue
-            others = sorted(set(self._cells[question.name]) - set(question.labels))
+            others = sorted(set(self._cells[question.name]) - set(_labels(question)))
             freed = [cell for cell in others if step.frees(question, cell)]
-            labels = (
-                *question.labels,
-                *(freed if step.undone.keep_spellings else {folded(c): c for c in freed}.values()),
-            )
+            distinct = freed if step.undone.keep_spellings else {folded(cell): cell for cell in freed}.values()
+            labels = (*_labels(question), *distinct)
             values = {number(label) for label in labels}
             if freed and question.scale.ordered and (None in values or len(values) < len(labels)):
                 unplaced.add(question.name)
@@ -164,7 +181,8 @@ class _Reading:
 def _headline(counter: Counter, standing: Standing) -> Coefficient | None:
     for question in counter.dataset.questions:
         if question.name == standing.question.name:
-            votes = standing.weighted(counter.counted(question, without=standing.models).votes)
+            counted = counter.counted(question, without=standing.models, least_iou=standing.settings.least_iou)
+            votes = standing.weighted(counted.votes)
             if standing.settings.headline in applicable(votes, votes.own_weights is not None):
                 return coefficient(votes, standing.settings.headline)
     return None
