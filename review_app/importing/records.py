@@ -77,9 +77,8 @@ def _records(name: str, document: Any) -> list[Record]:
     if tables:
         return max(tables.values(), key=len)
     if values and all(isinstance(value, list) for value in values):
-        if any(hint_of(key) in (Hint.ID, Hint.TEXT, Hint.RATER) and key.isalpha() for key in document) or len(
-            values
-        ) < len(values[0]):
+        names_columns = any(hint_of(key) in (Hint.ID, Hint.TEXT, Hint.RATER) and key.isalpha() for key in document)
+        if names_columns or len(values) < len(values[0]):
             return [dict(zip(document, row, strict=True)) for row in zip_longest(*values)]
         return [{"id": key, "labels": votes} for key, votes in document.items()]
     return [document]

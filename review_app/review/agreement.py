@@ -49,8 +49,9 @@ class Agreement:
         }
 
     def __repr__(self) -> str:
-        blocks = [list(overview_table(_("Question"), worst_first(self.questions)))[1:]] * (len(self.questions) > 1)
-        blocks += [list(question_text(analysis)) for analysis in self.questions]
+        blocks = [list(question_text(analysis)) for analysis in self.questions]
+        if len(self.questions) > 1:
+            blocks.insert(0, list(overview_table(_("Question"), worst_first(self.questions)))[1:])
         return printable("\n\n".join("\n".join(lines) for lines in blocks))
 
     def _repr_html_(self) -> str:

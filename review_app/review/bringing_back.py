@@ -74,6 +74,9 @@ def incoming(project: Project, standings: Sequence[Standing], paths: Sequence[Pa
     found = Incoming(standings)
     # Oldest first, so that a rater's latest sheet counts.
     for path in sorted(paths, key=lambda path: path.stat().st_mtime if path.is_file() else 0):
-        _take_project(found, project, path) if path.suffix.lower() == PROJECT_SUFFIX else take_sheet(found, path)
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            _take_project(found, project, path)
+        else:
+            take_sheet(found, path)
     found.finish()
     return found

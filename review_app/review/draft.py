@@ -6,10 +6,10 @@ from review_app.importing.options import Options
 from review_app.model.errors import ReviewError
 from review_app.model.mapping import Mapping
 from review_app.model.version import Version
+from review_app.review.by_name import login_name
 from review_app.review.opening import new_project
 from review_app.review.project import Project
 from review_app.review.reading import Reading, remember
-from review_app.review.review import login_name
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,11 +86,9 @@ def checked_targets(plan: ExportPlan, project: Project) -> tuple[Path, ...]:
 
 
 def _unclear_names(material: Material, plan: ExportPlan) -> tuple[str, ...]:
-    has_notes = (
-        any(ruling.note or ruling.rule for step in material.steps for ruling in step.rulings)
-        if plan.pseudonyms or plan.feedback
-        else False
-    )
+    if not (plan.pseudonyms or plan.feedback):
+        return ()
+    has_notes = any(ruling.note or ruling.rule for step in material.steps for ruling in step.rulings)
     return tuple(name_finder(material).unclear) if has_notes or (plan.pseudonyms and plan.workbook_copy) else ()
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from review_app.model.arrays import Flags, Ints
 from review_app.model.i18n import _, listed
+from review_app.review.differing import differing_ratings
 from review_app.review.grouping import Grouping
 from review_app.review.queue import Focus
 from review_app.review.rater_profiles import as_seen_by
-from review_app.review.rater_tables import differing_ratings
 from review_app.review.standing import Standing
 from review_app.stats.unfolded import one_by_one, unfolded
 

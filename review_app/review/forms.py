@@ -12,6 +12,10 @@ from review_app.exporting.forms import write_form
 from review_app.exporting.targets import check_target
 from review_app.model.arrays import Ints
 from review_app.model.errors import ReviewError
+from review_app.model.formats import AGREED as AGREED
+from review_app.model.formats import AUDITED as AUDITED
+from review_app.model.formats import FINAL as FINAL
+from review_app.model.formats import REVOTE as REVOTE
 from review_app.model.grid import Source
 from review_app.model.i18n import _
 from review_app.model.spelling import unused_name
@@ -22,22 +26,9 @@ from review_app.review.ledger import who
 from review_app.review.standing import Standing
 from review_app.storage.atomic import replacing
 
-REVOTE, AGREED, AUDITED, FINAL = "revote_label", "agreed_label", "audit_label", "final_label"
 _OWN_COLUMNS = {
-    REVOTE,
-    AGREED,
-    AUDITED,
-    FINAL,
-    "item",
-    "question",
-    "rater",
-    "comment",
-    "reason",
-    "note",
-    "votes",
-    "voters",
-    "notes",
-    "status",
+    *(REVOTE, AGREED, AUDITED, FINAL),
+    *("item", "question", "rater", "comment", "reason", "note", "votes", "voters", "notes", "status"),
 }
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from review_app.model.marks import Mark
 from review_app.model.scales import Scale
-from review_app.stats.spots import Spot, averaged, spots
+from review_app.stats.item_spots import Spot, spots
+from review_app.stats.markings import averaged
 
 
 def overlap(span: Mark, other: Mark) -> bool:

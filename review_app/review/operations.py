@@ -22,6 +22,7 @@ from review_app.review.project import Project, new_step
 from review_app.review.standing import Standing, among
 from review_app.review.update import Update, updating
 from review_app.review.voting import VotePlan, overturned
+from review_app.review.wording import items_text
 
 P = ParamSpec("P")
 
@@ -139,7 +140,7 @@ class Operations:
     def _name(self, items: Ints) -> str:
         if len(items) == 1:
             return shortened(self.dataset.items.keys[int(items[0])], 24)
-        return ngettext("{n:,} item", "{n:,} items", len(items)).format(n=len(items))
+        return items_text(len(items))
 
     def _take(
         self,

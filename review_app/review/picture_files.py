@@ -53,7 +53,8 @@ def _candidates(path: str, folders: Sequence[Path], column: pl.Series) -> Iterat
         found = [folder for folder in folders if _is_file(folder.joinpath(*tail), folders)]
         is_own = bool(found) and _is_unique(tail, column, uploaded=start == len(parts))
         yield from (folder.joinpath(*tail) for folder in found if is_own or folder.name == parts[start - 1])
-    for tail in tails[:1] + tails[len(parts) - 1 :] * ("/upload/" in path):
+    names_alone = tails[len(parts) - 1 :] if "/upload/" in path else []
+    for tail in tails[:1] + names_alone:
         for folder in folders:
             if len(below := _one_level_down(folder, tail)) == 1 and _is_unique(tail, column, tail != parts):
                 yield below[0]
@@ -62,7 +63,8 @@ def _candidates(path: str, folders: Sequence[Path], column: pl.Series) -> Iterat
 def _is_unique(tail: list[str], column: pl.Series, uploaded: bool) -> bool:
     """Whether no other picture of the column ends in the same way."""
     ending = r"[/\\]".join(map(pl.escape_regex, tail))
-    return column.filter(column.str.contains(rf"(^|[/\\={'-' * uploaded}]){ending}\s*(\?|$)")).n_unique() <= 1
+    before = r"[/\\=-]" if uploaded else r"[/\\=]"
+    return column.filter(column.str.contains(rf"(^|{before}){ending}\s*(\?|$)")).n_unique() <= 1
 
 
 def _one_level_down(folder: Path, tail: list[str]) -> list[Path]:

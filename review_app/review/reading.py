@@ -22,6 +22,7 @@ from review_app.model.mapping import Mapping, Role
 from review_app.model.resources import data_folder
 from review_app.model.version import Batch, Version
 from review_app.review.counted import Counter
+from review_app.review.wording import of_question
 from review_app.stats.agreement import coefficient, headline_for
 from review_app.storage.atomic import replacing
 
@@ -86,8 +87,8 @@ class Reading:
         for question in dataset.questions[:4]:
             votes = counter.counted(question).votes
             headline = coefficient(votes, headline_for(votes).key)
-            name = f"{question.name}: " * (len(dataset.questions) > 1)
-            figures.append(f"{name}{headline.title} {headline.shown(headline.value)}")
+            figure = f"{headline.title} {headline.shown(headline.value)}"
+            figures.append(of_question(question.name, figure, len(dataset.questions) > 1))
         outcome = _("{items:,} items, {ratings:,} ratings; {figures}").format(
             items=len(dataset.items), ratings=sum(len(q.ratings) for q in dataset.questions), figures="; ".join(figures)
         )

@@ -1,8 +1,7 @@
 """The class that the window, the command line and Python programs all go through."""
 
-import getpass
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,31 +9,22 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from review_app.importing.cells import as_text
-from review_app.model.arrays import Ints
-from review_app.model.dataset import Notice, Question
+from review_app.model.dataset import Notice
 from review_app.model.errors import ReviewError
-from review_app.model.i18n import _, listed
-from review_app.model.steps import Audit, Kind
+from review_app.model.i18n import _
+from review_app.model.steps import Kind
 from review_app.model.view import ALL_RATINGS, View
 from review_app.review import opening, setup_changes
 from review_app.review.agreement import Agreement
 from review_app.review.analysis import Analysis
-from review_app.review.audit import AuditPlan, AuditResult, audit_result, audited_items, draw_audit
-from review_app.review.bringing_back import incoming
+from review_app.review.by_name import Keys, PathLike, login_name
 from review_app.review.choices import from_keywords
-from review_app.review.forms import Forms
-from review_app.review.incoming import Incoming
 from review_app.review.label_table import label_table
-from review_app.review.operations import Operations
-from review_app.review.project import Project
-from review_app.review.queue import Query, queued
 from review_app.review.queue_table import Wanted, queue_table
-from review_app.review.rereading import reread
 from review_app.review.returned_sheets import own_decisions
-from review_app.review.standing import Standing
+from review_app.review.round_trips import RoundTrips
 from review_app.review.suggestions import wrong_labels_left
 from review_app.review.typed_answers import check_fits, chosen_label, looks_mistyped
-from review_app.review.update import Update, plan_update, update_summary
 from review_app.review.voting import BULK_KINDS, LIKELY, VotePlan, plan_vote
 
 if TYPE_CHECKING:
@@ -42,25 +32,12 @@ if TYPE_CHECKING:
 
     from review_app.review.exports import Exported
 
-PathLike = str | os.PathLike[str]
-Keys = str | int | Iterable[str | int]
 
-
-def login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return "lead"
-
-
-class Review(Operations):
+class Review(RoundTrips):
     """Ratings, and the decisions on top of them. Anything wrong with the input raises `ReviewError`."""
 
-    def __init__(self, project: Project, author: str | None = None, only_question: str | None = None) -> None:
-        super().__init__(project, author or login_name())
-        self.remarks: list[Notice] = []
-        """What opening has to say, beyond the dataset's own notices."""
-        self._only_question = only_question
+    remarks: Sequence[Notice] = ()
+    """What opening has to say, beyond the dataset's own notices."""
 
     @classmethod
     def open(
@@ -83,29 +60,9 @@ class Review(Operations):
         return review
 
     @property
-    def path(self) -> Path | None:
-        """The project file that each step is written to."""
-        return self.project.file.path if self.project.file else None
-
-    @property
     def notices(self) -> list[Notice]:
-        return self.remarks + [
-            n for n in self.dataset.notices if not self._only_question or n.question in ("", self._only_question)
-        ]
-
-    def _questions(self, name: str | None) -> Sequence[Question]:
-        name = name or self._only_question
-        return [self.dataset.question(name)] if name else self.dataset.questions
-
-    def standings(self, question: str | None = None, view: View = ALL_RATINGS) -> list[Standing]:
-        return [self.project.standing(found, view) for found in self._questions(question)]
-
-    def standing(self, question: str | None = None, view: View = ALL_RATINGS) -> Standing:
-        first, *others = self.standings(question, view)
-        if others:
-            names = ", ".join(found.name for found in self.dataset.questions)
-            raise ReviewError(_("There are several questions. Say which: {names}.").format(names=names))
-        return first
+        only = self._only_question
+        return [*self.remarks, *(n for n in self.dataset.notices if not only or n.question in ("", only))]
 
     def agreement(
         self,
@@ -253,84 +210,3 @@ class Review(Operations):
     def wrong_labels_left(self, question: str | None = None) -> tuple[int, int]:
         """A range for how many labels are wrong, if the open items took their suggestions."""
         return wrong_labels_left(self.standing(question))
-
-    def forms(self, question: str | None = None, overwrite: bool = False) -> Forms:
-        return Forms(self.standing(question), self.project.version.sources, self.path, overwrite)
-
-    def send_revote(
-        self, folder: PathLike, items: Keys | None = None, *, to: Sequence[str] = (), question: str | None = None
-    ) -> list[Path]:
-        """Blind workbooks for a second round on some items, by default the open ones. Those are parked."""
-        chosen = self._chosen(items, question)
-        written = self.forms(question).revotes(chosen, Path(folder), [to] if isinstance(to, str) else to)
-        self.park_sent(self.standing(question), chosen)
-        return written
-
-    def send_discussion(self, path: PathLike, items: Keys | None = None, *, question: str | None = None) -> None:
-        chosen = self._chosen(items, question)
-        self.forms(question).discussion(chosen, Path(path))
-        self.park_sent(self.standing(question), chosen)
-
-    def bring_back(self, paths: PathLike | Sequence[PathLike], *, dry_run: bool = False) -> Incoming:
-        """Takes in filled-in sheets or another lead's labels or project, as one step. No decision is overwritten."""
-        files = opening.as_paths(paths)
-        found = incoming(self.project, self.standings(), files)
-        if not dry_run:
-            self.take_incoming(found, listed([path.name for path in files], 3))
-        return found
-
-    def update(
-        self,
-        source: PathLike | Sequence[PathLike],
-        *,
-        add: bool = False,
-        by_position: bool = False,
-        corrections: bool = False,
-        dry_run: bool = False,
-        **keywords: Any,
-    ) -> Update:
-        """Takes in a newer version of the source or, with `add`, another batch, as one step.
-
-        Votes that changed on discussed or decided items are a second round, unless they are `corrections`.
-        """
-        paths = opening.as_paths(source)
-        reading, mapping = reread(self.project.version, paths, add, from_keywords(keywords)[0])
-        found = plan_update(self.project, reading, mapping, add, second_round=not corrections)
-        if found.by_position and not (by_position or dry_run):
-            message = _(
-                "{n:,} items have no id and can be matched only by their position. If the rows are in the same "
-                "order, say so (--by-position)."
-            )
-            raise ReviewError(message.format(n=found.by_position))
-        if not dry_run:
-            self.take_update(found, update_summary(paths, add))
-        return found
-
-    def sample(
-        self, path: PathLike | None = None, *, question: str | None = None, replace: bool = False, **plan: Any
-    ) -> Audit:
-        """Draws an audit and, with a path, writes its blind sheet. Keywords: `margin`, `confidence`, `size`, `by`,
-        `limit` and `seed`."""
-        standing = self.standing(question)
-        if (earlier := audit_result(standing)) and earlier.overall.sampled and not replace:
-            raise ReviewError(_("An audit has been begun. Say so if a new one is to replace it (--replace)."))
-        drawn = draw_audit(standing, AuditPlan(**plan), self.project.next_id)
-        if path:
-            self.forms(question).audit(audited_items(standing, drawn), Path(path))
-        self.configure(standing, setup_changes.audit, drawn)
-        return drawn
-
-    def audit(self, question: str | None = None) -> AuditResult:
-        if (result := audit_result(self.standing(question))) is None:
-            raise ReviewError(_("No audit has been drawn. Draw one with `sample`."))
-        return result
-
-    def _chosen(self, keys: Keys | None, question: str | None) -> Ints:
-        return queued(self.standing(question), Query()) if keys is None else self._positions(keys)
-
-    def _positions(self, keys: Keys) -> Ints:
-        wanted = [str(key) for key in keys] if isinstance(keys, Iterable) and not isinstance(keys, str) else [str(keys)]
-        found = self.dataset.items.find(wanted)
-        if not wanted or (found < 0).any():
-            raise ReviewError(_("There is no item “{key}”.").format(key=wanted[int(found.argmin())] if wanted else ""))
-        return found

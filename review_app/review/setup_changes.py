@@ -49,9 +49,8 @@ def merged(standing: Standing, pairs: Sequence[tuple[str, str]]) -> Changed:
 
 def always_review(standing: Standing, labels: Sequence[str]) -> Changed:
     flagged = tuple(existing_label(standing, label) for label in labels)
-    return _("Always review: {labels}").format(labels=listed(flagged) or _("none")), _with(
-        standing, always_review=flagged
-    )
+    summary = _("Always review: {labels}").format(labels=listed(flagged) or _("none"))
+    return summary, _with(standing, always_review=flagged)
 
 
 def left_out(standing: Standing, raters: Sequence[str], reason: str) -> Changed:
@@ -70,12 +69,13 @@ def brought_back(standing: Standing, rater: str) -> Changed:
 
 def marked_as_model(standing: Standing, raters: Sequence[str], is_model: bool) -> Changed:
     names = [standing.counter.rater_named(rater) for rater in raters]
-    models = tuple(model for model in standing.setup.models if model not in names) + tuple(names) * is_model
+    models = tuple(model for model in standing.setup.models if model not in names)
+    if is_model:
+        models += tuple(names)
     summary = _("Mark {raters} as a model") if is_model else _("Mark {raters} as a person")
     # Who the people are is part of the design.
-    return summary.format(raters=listed(names, 3)), with_headlines(
-        replace(standing.setup, models=models), standing.counter
-    )
+    setup = with_headlines(replace(standing.setup, models=models), standing.counter)
+    return summary.format(raters=listed(names, 3)), setup
 
 
 def headline(standing: Standing, name: str) -> Changed:
@@ -120,9 +120,8 @@ def target_ratings(standing: Standing, ratings: int) -> Changed:
 
 
 def pool_versions(standing: Standing, pooled: bool) -> Changed:
-    return _("Pool guideline versions") if pooled else _("Separate guideline versions"), replace(
-        standing.setup, pool_versions=pooled
-    )
+    summary = _("Pool guideline versions") if pooled else _("Separate guideline versions")
+    return summary, replace(standing.setup, pool_versions=pooled)
 
 
 def definitions(standing: Standing, texts: Mapping[str, str]) -> Changed:

@@ -9,7 +9,7 @@ import numpy as np
 from review_app.model.arrays import Flags, Ints, factorize, members, paired
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
-from review_app.model.steps import Kind, Ruling, Status
+from review_app.model.steps import UNSETTLED, Kind, Ruling, Status
 from review_app.review.ledger import CODES, rulings_by_label
 from review_app.review.standing import Standing, among
 from review_app.review.suggestions import suggestions
@@ -116,8 +116,9 @@ def plan_vote(
     if kind is Kind.REVOTE:
         items, parked = items[np.isin(items, standing.ledger.remarked(Kind.BALLOT))], True
     status, tallies, counted = standing.status(items), standing.tallies, standing.counted
-    waiting = items[among(status, (Status.OPEN, Status.STALE, *[Status.DISCUSSING] * parked))]
-    tally, (winner, tied) = standing.tally_of_item[waiting], outcome(standing, kind, waiting, least_probability)
+    waiting = items[among(status, UNSETTLED if parked else (Status.OPEN, Status.STALE))]
+    tally = standing.tally_of_item[waiting]
+    winner, tied = outcome(standing, kind, waiting, least_probability)
     guarded = [counted.current(label) for label in standing.settings.always_review]
     flagged = tallies.containing(counted.votes.having(guarded))[tally]
     for n in range(len(waiting)) if kind is Kind.REVOTE and guarded else ():
@@ -127,7 +128,8 @@ def plan_vote(
     revoted = np.isin(waiting, standing.ledger.remarked(Kind.BALLOT)) & ~flagged & (kind is not Kind.REVOTE)
     for n in np.flatnonzero(revoted).tolist():
         revoted[n] = bool(standing.ledger.second_round(waiting[n]))
-    revoted &= _second_round(standing, waiting)[0] != winner if revoted.any() else False
+    if revoted.any():
+        revoted &= _second_round(standing, waiting)[0] != winner
     settled = ~flagged & ~revoted & (winner >= 0)
     left = ~flagged & ~revoted & ~settled
     notes = {

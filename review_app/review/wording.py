@@ -4,6 +4,7 @@ from review_app.model.i18n import _, listed, ngettext, phrases
 from review_app.model.mapping import Role
 from review_app.model.version import Version
 from review_app.review.analysis import Analysis, Bridge, Correctness, Coverage
+from review_app.review.rater_profiles import RaterProfile
 from review_app.review.standing import Standing
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.raters import Rate
@@ -49,11 +50,23 @@ def items_text(n: int) -> str:
     return ngettext("{n:,} item", "{n:,} items", n).format(n=n)
 
 
+def raters_text(n: int | None) -> str:
+    return _("unnamed raters") if n is None else ngettext("{n:,} rater", "{n:,} raters", n).format(n=n)
+
+
+def rater_title(profile: RaterProfile) -> str:
+    return f"{profile.rater} {_('(model)')}" if profile.is_model else profile.rater
+
+
+def of_question(name: str, text: str, among_several: bool) -> str:
+    """With the question's name before it, where the reader could not tell otherwise."""
+    return f"{name}: {text}" if name and among_several else text
+
+
 def counts_text(analysis: Analysis) -> str:
-    raters = analysis.raters
     parts = [
         items_text(analysis.items),
-        _("unnamed raters") if raters is None else ngettext("{n:,} rater", "{n:,} raters", raters).format(n=raters),
+        raters_text(analysis.raters),
         ngettext("{n:,} rating", "{n:,} ratings", analysis.ratings).format(n=analysis.ratings),
         ngettext("{n:,} conflict", "{n:,} conflicts", analysis.conflicts).format(n=analysis.conflicts),
     ]

@@ -108,9 +108,10 @@ def _coefficient(votes: Votes, name: str, variant: str) -> Coefficient:
 def applicable(votes: Votes, with_own_weights: bool) -> list[str]:
     """The coefficients that have a standard error, and so can be the headline."""
     if marked := _ON_MARKS.get(votes.scale.name):
-        two = not votes.scale.placed and len(votes.compared_raters) == 2
-        return [*marked.keys, *["cohen_kappa:unweighted"] * two]
-    names, own = list(CHANCE), ("custom",) * with_own_weights
+        has_cohen = not votes.scale.placed and len(votes.compared_raters) == 2
+        return [*marked.keys, "cohen_kappa:unweighted"] if has_cohen else list(marked.keys)
+    names = list(CHANCE)
+    own = ("custom",) if with_own_weights else ()
     if votes.ballots.rater is not None:
         names.insert(2, _identified_kappa(votes))
     kappas = [f"{name}:{weighting}" for weighting in votes.scale.weightings + own for name in names]
@@ -142,7 +143,8 @@ def usual_coefficients(votes: Votes, headline: str) -> list[Coefficient]:
     if marked := _ON_MARKS.get(votes.scale.name):
         return _with_errors(votes) + marked.further(votes.compact)
     keys = ["percent_agreement:unweighted", "fleiss_kappa:unweighted"]
-    keys += ["cohen_kappa:unweighted"] * (len(votes.compared_raters) == 2)
+    if len(votes.compared_raters) == 2:
+        keys.append("cohen_kappa:unweighted")
     keys += [headline, f"krippendorff_alpha:{votes.scale.name}", "gwet_ac:unweighted"]
     keys = sorted(dict.fromkeys(keys), key=lambda key: key.startswith(("kripp", "gwet")))
     return [coefficient(votes, key) for key in keys]

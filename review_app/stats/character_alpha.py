@@ -14,11 +14,8 @@ from review_app.stats.votes import Votes
 
 
 def character_alpha(votes: Votes) -> Coefficient:
-    result, marking, tallies = (
-        Coefficient("character_alpha", "nominal", n=votes.pairable_items),
-        votes.marking,
-        votes.tallies,
-    )
+    result = Coefficient("character_alpha", "nominal", n=votes.pairable_items)
+    marking, tallies = votes.marking, votes.tallies
     assert marking is not None
     if result.n == 0:
         return result.corrected(0, 0)

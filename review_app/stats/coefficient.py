@@ -65,7 +65,7 @@ class Coefficient:
             "f1": _("credit by F1"),
             "exact": _("exact spans"),
             "overlap": _("overlapping spans"),
-            "iou": _("any label") * (self.name == "pairwise_f1"),
+            "iou": _("any label") if self.name == "pairwise_f1" else "",
             "iou_and_label": _("box and label"),
         }
         variant = _("exact match") if self.whole_sets else variants.get(self.weights or "")

@@ -45,10 +45,8 @@ class MarkTable:
             {**dict(zip("xywh", places, strict=False)), "label": names, "mask": pl.Series(masks, dtype=pl.String)}
         )
         ranked = keys.with_row_index().sort(keys.columns).select("index", id=pl.struct(keys.columns).rle_id())
-        ids, first = (
-            np.empty(len(labels), dtype=np.int32),
-            ranked.filter(pl.col("id").is_first_distinct())["index"].to_numpy(),
-        )
+        first = ranked.filter(pl.col("id").is_first_distinct())["index"].to_numpy()
+        ids = np.empty(len(labels), dtype=np.int32)
         ids[ranked["index"].to_numpy()] = ranked["id"].to_numpy()
         categories = tuple(dict.fromkeys([*declared, *sorted(names.unique(), key=natural_key)]))
         label = names.gather(first).cast(pl.Enum(categories)).to_physical().to_numpy().astype(np.int32)

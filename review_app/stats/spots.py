@@ -4,7 +4,6 @@ At a spot every rater cast a plain vote: a label, a label with other boundaries,
 deviation and confusions are those of a nominal scale.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,11 +18,9 @@ from review_app.model.marks import Mark
 from review_app.model.scales import Scale
 from review_app.stats.mark_table import neighbours
 from review_app.stats.markings import Marking, marking_of
-from review_app.stats.markings import averaged as averaged
+from review_app.stats.spot_names import NOT_MARKED, other_boundary
 from review_app.stats.tallies import Tallies
 
-NOT_MARKED = "(not marked)"
-"""This and `other_boundary` are keys in the JSON, so they are never translated. `worded` is for showing them."""
 _REPORT_EVERY = 20_000
 
 
@@ -159,49 +156,3 @@ def _votes(marking: Marking, spot: Ints, label: Ints, raters: Ints) -> tuple[Int
     vote[rank > 0] = len(categories) + 1 + codes
     names = [other_boundary(categories[key % len(categories)], key // len(categories)) for key in further.tolist()]
     return vote, (*categories, NOT_MARKED, *names)
-
-
-def other_boundary(label: str, rank: int = 1) -> str:
-    return f"{label} (other boundary)" if rank == 1 else f"{label} (other boundary {rank})"
-
-
-def worded(name: str) -> str:
-    if found := re.fullmatch(r"(?P<label>.*) \(other boundary(?: (?P<n>\d+))?\)", name):
-        pattern = _("{label} (other boundary {n})") if found["n"] else _("{label} (other boundary)")
-        return pattern.format(**found.groupdict())
-    return _("(not marked)") if name == NOT_MARKED else name
-
-
-@dataclass(frozen=True)
-class Spot:
-    marks: tuple[Mark | None, ...]
-    """One for each answer."""
-    conflicts: tuple[str, ...]
-    """Any of `missed`, `label` and `boundary`."""
-    majority: Mark | None
-    is_open: bool
-    """The votes settle neither keeping nor dropping it."""
-
-
-def spots(scale: Scale, answers: Sequence[str], least_iou: float) -> list[Spot]:
-    """Those of one item, in reading order."""
-    found = Spots.of_answers(scale, answers, least_iou)
-    marking = found.marking
-    rows: list[list[Mark | None]] = [[None] * len(answers) for _spot in found.tally]
-    winners: list[list[Mark]] = [[] for _spot in found.tally]
-    majority = found.votes.majority.tolist()
-    for spot, answer, mark, vote in zip(found.spot, found.cell, found.mark, found.vote, strict=True):
-        rows[spot][answer] = own = marking.table.marks[mark]
-        winners[spot] += [own] * int(vote == majority[spot])
-    listed = []
-    for row, agreeing, winner in zip(rows, winners, majority, strict=True):
-        given = [mark for mark in row if mark]
-        conflicts = {
-            "missed": None in row,
-            "label": len({mark.label for mark in given}) > 1,
-            "boundary": marking.exact and len({mark.place for mark in given}) > 1,
-        }
-        blend = marking.blend(agreeing) if agreeing else None
-        names = tuple(name for name, present in conflicts.items() if present)
-        listed.append(Spot(tuple(row), names, blend, blend is None and winner != found.nothing))
-    return listed

@@ -10,7 +10,7 @@ import numpy as np
 from review_app.model.arrays import Flags, Ints, members, paired
 from review_app.model.scales import SCALES
 from review_app.stats.markings import Marking
-from review_app.stats.spots import NOT_MARKED, other_boundary
+from review_app.stats.spot_names import NOT_MARKED, other_boundary
 from review_app.stats.votes import Ballots, Votes
 
 

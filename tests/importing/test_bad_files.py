@@ -14,7 +14,7 @@ import pytest
 
 from review_app import Review, ReviewError
 from review_app.importing import limits
-from review_app.importing.files import read_bytes
+from review_app.importing.by_content import read_bytes
 from tests.support import DATA
 
 ROWS = [["id", "text", "r1", "r2"], *([n, f"这是第{n}条", "ab"[n % 2], "ab"[n % 3 % 2]] for n in range(60))]

@@ -7,7 +7,7 @@ import pytest
 from review_app import Review, ReviewError
 from review_app.model.scales import SCALES
 from review_app.model.view import View, VotedFor
-from review_app.stats.spots import spots
+from review_app.stats.item_spots import spots
 from tests.marks.studies import box, opened, random_items
 from tests.support import fill_in, read_sheet, run, write_csv
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QResizeEvent
 from review_app.gui import theme
 from review_app.gui.charts.chart import Chart, Mark
 from review_app.model.arrays import Floats
-from review_app.stats.spots import worded
+from review_app.stats.spot_names import worded
 
 MOST_NAMES = 12
 _NAMED_COLUMNS = 6

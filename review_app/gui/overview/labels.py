@@ -18,7 +18,7 @@ from review_app.review import focus
 from review_app.review.analysis import Analysis
 from review_app.review.wording import items_text
 from review_app.stats.label_pairs import LabelPair
-from review_app.stats.spots import worded
+from review_app.stats.spot_names import worded
 from review_app.stats.votes import Votes
 
 _MOST_COLUMNS = 11

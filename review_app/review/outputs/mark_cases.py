@@ -11,7 +11,8 @@ from review_app.model.marks import Mark
 from review_app.review.item_detail import item_detail
 from review_app.review.label_table import looked_up
 from review_app.review.standing import Standing
-from review_app.stats.spots import NOT_MARKED, spots, worded
+from review_app.stats.item_spots import spots
+from review_app.stats.spot_names import NOT_MARKED, worded
 from review_app.stats.unfolded import plain_votes, side_by_side
 
 _CONTEXT = 60

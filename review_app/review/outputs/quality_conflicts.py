@@ -7,20 +7,18 @@ import polars as pl
 
 from review_app.exporting.document import Block, Heading, Table
 from review_app.model.i18n import _
+from review_app.review.differing import item_texts
 from review_app.review.focus import with_labels
 from review_app.review.outputs import blocks
 from review_app.review.outputs.mark_cases import disputed_mark
 from review_app.review.outputs.quality_summary import Outcome
-from review_app.review.rater_tables import item_texts
 
 _EXAMPLES = 2
 
 
 def _examples(outcome: Outcome, most_pairs: int) -> pl.DataFrame:
-    standing, examples = (
-        outcome.analysis.standing,
-        outcome.rows.clear().with_columns(_first=pl.lit(""), _second=pl.lit("")),
-    )
+    standing = outcome.analysis.standing
+    examples = outcome.rows.clear().with_columns(_first=pl.lit(""), _second=pl.lit(""))
     for pair in outcome.analysis.label_pairs.listed(most_pairs):
         split = with_labels(standing, pair.first, pair.second).items[outcome.rows["_position"].to_numpy()]
         found = outcome.rows.filter(split).join(examples, "_position", "anti")

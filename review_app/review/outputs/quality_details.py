@@ -17,7 +17,7 @@ from review_app.review.outputs.quality_conflicts import typical_conflicts
 from review_app.review.outputs.quality_summary import Outcome
 from review_app.review.wording import bridge_text, coverage_text, figure_names
 from review_app.stats.conventions import band
-from review_app.stats.spots import worded
+from review_app.stats.spot_names import worded
 
 _MOST_ROWS = 30
 _MOST_IN_MATRIX = 8

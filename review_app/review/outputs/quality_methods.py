@@ -14,7 +14,7 @@ from review_app.review.outputs.plan import ExportPlan
 from review_app.review.outputs.quality_summary import Outcome
 from review_app.review.outputs.uncleaned import cleaning_effects, leaves_cells_unread
 from review_app.review.rater_tables import left_out_table
-from review_app.review.wording import changes, items_text
+from review_app.review.wording import changes, items_text, of_question
 from review_app.stats.coefficient import Coefficient
 
 _MOST_NOTICES = 40
@@ -22,7 +22,7 @@ _MOST_NOTICES = 40
 
 def cleaning(material: Material) -> Iterator[Block]:
     several = len(material.standings) > 1
-    notices = [f"{n.question}: " * (several and bool(n.question)) + without_advice(n.message) for n in material.notices]
+    notices = [of_question(n.question, without_advice(n.message), several) for n in material.notices]
     yield Heading(_("What was cleaned, merged or left out"))
     if notices:
         yield Text(_("On reading the sources:"), "lead-in")
@@ -33,7 +33,7 @@ def cleaning(material: Material) -> Iterator[Block]:
     effects = list(cleaning_effects(material))
     rows: list[tuple[Cell, ...]] = [
         (
-            f"{e.question}: " * several + e.title,
+            of_question(e.question, e.title, several),
             e.coefficient,
             *(blocks.figure(found) if isinstance(found, Coefficient) else found for found in (e.before, e.after)),
         )
@@ -41,7 +41,7 @@ def cleaning(material: Material) -> Iterator[Block]:
     ]
     rows += [
         (
-            f"{a.name}: " * several + clauses(changed),
+            of_question(a.name, clauses(changed), several),
             a.pooled.title,
             *(blocks.figure(found) if found else _("by version") for found in (a.unchanged, a.headline)),
         )
@@ -187,7 +187,8 @@ def methods(outcome: Outcome, plan: ExportPlan) -> str:
         (ways.get("excluded", 0), _("We excluded {items}.")),
         (outcome.open, _("We left {items} unresolved.")),
     ):
-        sentences += [text.format(items=items_text(n))] * bool(n)
+        if n:
+            sentences.append(text.format(items=items_text(n)))
     if (audit := audit_result(analysis.standing)) and audit.verdict != "unfinished":
         text = _(
             "An audit of a random sample put the error rate of the final labels, with its {confidence:.0%} CI, "

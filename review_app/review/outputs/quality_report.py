@@ -16,6 +16,7 @@ from review_app.review.outputs.plan import ExportPlan
 from review_app.review.outputs.quality_details import details
 from review_app.review.outputs.quality_methods import cleaning, general_limits, limits, methods
 from review_app.review.outputs.quality_summary import Outcome, overview, summary
+from review_app.review.wording import of_question
 
 _MOST_GROUPINGS = 3
 _MOST_GROUPS = 12
@@ -29,8 +30,10 @@ def _group_columns(material: Material, analysis: Analysis) -> list[str]:
     found = []
     for name in groupable_columns(items) if analysis.headline else ():
         cells = items.columns[name]
-        if name not in skipped and cells.n_unique() <= _MOST_GROUPS:
-            found += [name] * ((cells.drop_nulls().is_in(list(analysis.votes.labels)).sum() or 0) < cells.count() / 2)
+        if name in skipped or cells.n_unique() > _MOST_GROUPS:
+            continue
+        if (cells.drop_nulls().is_in(list(analysis.votes.labels)).sum() or 0) < cells.count() / 2:
+            found.append(name)
     return found[:_MOST_GROUPINGS]
 
 
@@ -59,8 +62,9 @@ def quality_document(material: Material, parts: Sequence[pl.DataFrame], plan: Ex
             found.append(Heading(_("Question: {name}").format(name=outcome.analysis.name), 1, new_page=True))
             found += summary(outcome, bool(plan.resolve))
         found += details(outcome, plan.sampling, [plan.by] if plan.by else _group_columns(material, outcome.analysis))
-    found += [Heading(_("All questions"), 1, new_page=True)] * several
-    own_limits = [f"{o.analysis.name}: " * several + limit for o in outcomes for limit in limits(o)]
+    if several:
+        found.append(Heading(_("All questions"), 1, new_page=True))
+    own_limits = [of_question(o.analysis.name, limit, several) for o in outcomes for limit in limits(o)]
     found += [*cleaning(material), Heading(_("Known limits")), Bullets([*own_limits, *general_limits()])]
     found += [Heading(_("Methods, for a paper or data card")), *(Text(methods(o, plan), "quote") for o in outcomes)]
     title = _("Annotation quality report")

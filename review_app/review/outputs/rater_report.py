@@ -9,10 +9,11 @@ from review_app.exporting.rater_workbook import RaterTables
 from review_app.model.i18n import _, clauses
 from review_app.review import rater_tables
 from review_app.review.analysis import Analysis
+from review_app.review.differing import differing_table
 from review_app.review.outputs import blocks
 from review_app.review.outputs.material import Material
 from review_app.review.rater_profiles import RaterProfile
-from review_app.review.wording import changes, counts_text, with_marks_note
+from review_app.review.wording import changes, counts_text, rater_title, with_marks_note
 
 _MOST_DETAILED = 40
 _MOST_PERIODS = 10
@@ -98,15 +99,14 @@ def _measures(analyses: Sequence[Analysis]) -> list[tuple[str, str, str]]:
 def _basis(analysis: Analysis) -> str:
     figure = _("{figure}.").format(figure=analysis.headline) if analysis.headline else analysis.headline_reason
     text = _("{figure}. {reason}").format(figure=counts_text(analysis), reason=figure)
-    changed = changes(analysis.standing)
-    return text + (" " + _("Figures are after these changes: {changes}.").format(changes=clauses(changed))) * bool(
-        changed
-    )
+    if changed := changes(analysis.standing):
+        text += " " + _("Figures are after these changes: {changes}.").format(changes=clauses(changed))
+    return text
 
 
 def report_tables(material: Material) -> RaterTables:
     analyses = material.rater_analyses
-    ratings = pl.concat(rater_tables.differing_table(analysis.standing) for analysis in analyses)
+    ratings = pl.concat(differing_table(analysis.standing) for analysis in analyses)
     about = [
         (_("Report"), material.subtitle(_("Rater-deviation report"))),
         *(
@@ -152,7 +152,7 @@ def _ranking(profiles: Sequence[RaterProfile]) -> Table:
     filled = {name: cells for name, cells in optional.items() if any(cell.text != blocks.NOTHING for cell in cells)}
     rows: list[list[Cell]] = [
         [
-            p.rater + (" " + _("(model)")) * p.is_model + (" " + _("(flagged)")) * bool(p.flags),
+            f"{rater_title(p)} {_('(flagged)')}" if p.flags else rater_title(p),
             blocks.count(p.ratings),
             blocks.figure(p.kappa),
             blocks.estimate(p.kappa),
