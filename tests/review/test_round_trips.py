@@ -115,6 +115,11 @@ def test_exports_in_a_source_folder_change_neither_figures_nor_the_project(tmp_p
         review.export(**{name: tmp_path / f"{name}.{suffix}" for name in ("labels", "ratings", "log")})
     review.export(training_data=tmp_path / "training.parquet")
     review.export(rater_report=tmp_path / "raters.xlsx", report=tmp_path / "report.html")
+    review.export(labels=tmp_path / "wide.csv", training_data=tmp_path / "wide.jsonl", column_per_question=True)
+    review.export(feedback=tmp_path, feedback_format="xlsx", pseudonyms=True, pseudonym_key=tmp_path / "key.csv")
+    review.send_revote(tmp_path)
+    review.send_discussion(tmp_path / "discussion.xlsx")
+    review.sample(tmp_path / "audit.csv")
     (tmp_path / "conflicts.csv").write_text(run("conflicts", tmp_path).out, encoding="utf-8")
     assert decided(Review.open(tmp_path)) == {"1": "a"}
     assert Review.open(tmp_path, fresh=True).agreement().to_dict()["questions"] == before
