@@ -24,13 +24,13 @@ def open_sources(sources: Sequence[str], **keywords: Any) -> "Review":
     # The libraries take as long to load as a large file takes to read, so both happen at once.
     with reading_ahead(first := Path(sources[0] if sources else ""), load_workbook):
         from review_app.review.review import Review
-        from review_app.review.wording import how_read
+        from review_app.review.wording import how_read, of_question
 
         review = Review.open(sources, **keywords)
     for line in how_read(review.project.version) if review.path is None else ():
         say(line)
     for notice in review.notices if review.path is None else review.remarks:
-        say(f"{notice.question}: " * (bool(notice.question) and len(review.dataset.questions) > 1) + notice.message)
+        say(of_question(notice.question, notice.message, len(review.dataset.questions) > 1))
     return review
 
 

@@ -51,7 +51,7 @@ def write_csv(table: pl.DataFrame, target: Path | IO[bytes], exact: bool) -> int
             file.write("\ufeff".encode())
             return write_csv(table, file, exact)
     csv.writer(header := io.StringIO(), lineterminator="\r\n").writerow(
-        "'" * (not exact and runs_as_formula(name)) + name for name in table.columns
+        f"'{name}" if not exact and runs_as_formula(name) else name for name in table.columns
     )
     guarded = 0 if exact else sum(map(runs_as_formula, table.columns))
     target.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")

@@ -2,7 +2,6 @@
 
 import io
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +13,7 @@ from rustpy_xlsxwriter import FastExcel, Format
 from review_app.model import progress
 from review_app.model.errors import Cancelled, ReviewError
 from review_app.model.i18n import _
+from review_app.model.spelling import display_width
 
 SHEET_ROWS = 1_048_575
 """Under the header."""
@@ -48,10 +48,7 @@ def column_width(column: pl.Series, widest: int) -> float:
     if column.dtype.is_numeric() and column.count():
         # A number that does not fit is shown as ###.
         texts.append(f"{column.abs().top_k(1).item():,.2f} ")
-    shown = [
-        len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text[:widest])
-        for text in [*texts, column.name + "   "]
-    ]
+    shown = [display_width(text[:widest]) for text in [*texts, column.name + "   "]]
     return min(max(shown) + 2, widest)
 
 

@@ -39,10 +39,8 @@ def refuse_free_text(part: Part, mapping: Mapping) -> None:
     """From the first rows, because spelling out millions of texts as labels takes minutes and gigabytes."""
     most = 2 * limits.NOMINAL_LABELS
     for n in part.mapping.having(Role.LABEL) if part.height > most else ():
-        cells, question = (
-            part.table.column(n).drop_nulls().head(2 * most),
-            part.mapping.columns[n].question or part.name_of(n),
-        )
+        cells = part.table.column(n).drop_nulls().head(2 * most)
+        question = part.mapping.columns[n].question or part.name_of(n)
         if part.mapping.having(Role.QUESTION) or cells.n_unique() <= most or region_kind(cells):
             continue
         # A cell may list several labels, and numbers may be measurements.

@@ -55,3 +55,8 @@ def unused_name(name: str, taken: set[str], pattern: str = "{name} ({n})") -> st
 def comma_separated(text: str) -> tuple[str, ...]:
     """With Western or Chinese commas."""
     return tuple(filter(None, map(str.strip, text.replace("，", ",").split(","))))
+
+
+def display_width(text: str) -> int:
+    """In letters. A Chinese character takes the room of two."""
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

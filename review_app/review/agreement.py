@@ -33,7 +33,7 @@ class Agreement:
         """The questions whose headline misses a threshold or is undefined. Every guideline version must reach it."""
         missed = []
         for analysis in self.questions:
-            for part in [analysis] if analysis.headline else analysis.versions:
+            for part in analysis.parts:
                 found = part.pooled
                 if found.value is None or not reaches(found.value, required):
                     name = analysis.name if part is analysis else f"{analysis.name}, {part.name}"

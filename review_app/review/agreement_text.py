@@ -1,9 +1,9 @@
 """The figures as plain text, for a terminal or a notebook."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from review_app.model.i18n import _, phrases, shortened
+from review_app.model.spelling import display_width
 from review_app.review.analysis import Analysis
 from review_app.review.findings import findings
 from review_app.review.rater_profiles import RaterProfile
@@ -14,18 +14,16 @@ from review_app.stats.conventions import band
 _MOST_ROWS = 20
 
 
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], most: int | None = None) -> Iterator[str]:
     lines = [header, *rows[:most]]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*lines, strict=True)]
     yield ""
     for line in lines:
         yield (
             "  "
-            + "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)).rstrip()
+            + "  ".join(
+                cell + " " * (width - display_width(cell)) for cell, width in zip(line, widths, strict=True)
+            ).rstrip()
         )
     if len(rows) >= len(lines):
         yield "  " + _("… and {n:,} more (see --json)").format(n=len(rows) - len(lines) + 1)

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
-from review_app.model.arrays import Ints
 from review_app.model.i18n import _
-from review_app.model.steps import Kind
 from review_app.model.view import ColumnIs
 from review_app.review import grouping
+from review_app.review.bridges import Bridge, bridges
+from review_app.review.coverage import Correctness, Coverage
 from review_app.review.grouping import Grouping
 from review_app.review.rater_profiles import RISK, RaterProfile, model_profiles, rater_profiles
 from review_app.review.standing import Standing
@@ -20,40 +19,9 @@ from review_app.stats.coefficient import Coefficient
 from review_app.stats.conventions import Gate
 from review_app.stats.label_pairs import LabelPairs
 from review_app.stats.pairs import RaterPairs
-from review_app.stats.raters import Rate
 from review_app.stats.trends import Trend, trend
 from review_app.stats.unfolded import unfolded
 from review_app.stats.votes import Votes
-
-
-@dataclass(frozen=True)
-class Coverage:
-    ratings_per_item: dict[int, int]
-    """How many items have each number of ratings."""
-    rated_twice: Rate
-    target: int
-    below_target: int
-
-
-@dataclass(frozen=True)
-class Correctness:
-    """Accuracy against gold, which is a different thing from agreement."""
-
-    gold_items: int
-    final_labels: Rate
-    majority: Rate
-
-
-@dataclass(frozen=True)
-class Bridge:
-    """The items that were rated under two versions of the guideline."""
-
-    earlier: str
-    later: str
-    items: int
-    before: Coefficient
-    after: Coefficient
-    majority_changed: Rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +133,7 @@ class Analysis:
 
     def _split(self, column: str) -> list["Analysis"]:
         standing, found = self.standing, grouping.by_column(self.standing.dataset.items, column)
-        present = np.flatnonzero(np.bincount(found.of_item[self._items_in_view]))
+        present = np.flatnonzero(np.bincount(found.of_item[standing.items_in_view]))
         views = {found.values[n]: (*standing.view.conditions, ColumnIs(column, (found.values[n],))) for n in present}
         return [
             Analysis(
@@ -188,32 +156,14 @@ class Analysis:
         found = self._split(column) if column else []
         return found if len(found) > 1 else []
 
+    @property
+    def parts(self) -> list["Analysis"]:
+        """Those that have a headline: this one, or else each version of the guideline."""
+        return [self] if self.headline else self.versions
+
     @cached_property
     def bridges(self) -> list[Bridge]:
-        originals, found = self.standing.dataset.items.originals, list[Bridge]()
-        if originals is None:
-            return found
-        majority = self.standing.outcome(Kind.MAJORITY)[self.standing.tally_of_item]
-        for old, new in combinations(self.versions, 2):
-            earlier, later = old._items_in_view, new._items_in_view
-            _both, in_earlier, in_later = np.intersect1d(originals[earlier], originals[later], return_indices=True)
-            earlier, later = earlier[in_earlier], later[in_later]
-            if len(earlier):
-                clear = (majority[earlier] >= 0) & (majority[later] >= 0)
-                same = self.votes.same(self.standing.labels, majority[earlier][clear], majority[later][clear])
-                changed = Rate(int((~same).sum()), len(same))
-                found.append(Bridge(old.name, new.name, len(earlier), self._on(earlier), self._on(later), changed))
-        return found
-
-    @cached_property
-    def _items_in_view(self) -> Ints:
-        selected = self.standing.selected
-        return np.arange(self.standing.question.item_count) if selected is None else np.flatnonzero(selected)
-
-    def _on(self, items: Ints) -> Coefficient:
-        chosen = np.zeros(self.standing.question.item_count, dtype=bool)
-        chosen[items] = True
-        return coefficient(self.votes.only(chosen), self.standing.settings.headline)
+        return bridges(self.standing, {version.name: version.standing.items_in_view for version in self.versions})
 
     @cached_property
     def periods(self) -> Grouping | None:
@@ -235,7 +185,7 @@ class Analysis:
         """Each version of the guideline but the first, and the trend's period in which it first appears."""
         if (found := self.periods) is None:
             return {}
-        within = {version.name: found.of_item[version._items_in_view] for version in self.versions[1:]}
+        within = {version.name: found.of_item[version.standing.items_in_view] for version in self.versions[1:]}
         return {name: found.values[period[period >= 0].min()] for name, period in within.items() if period.max() >= 0}
 
     @cached_property
@@ -248,20 +198,8 @@ class Analysis:
 
     @cached_property
     def coverage(self) -> Coverage:
-        counts = np.bincount(self.votes.tallies.total, self.votes.tally_items)
-        target = self.standing.setup.target_ratings
-        per_item = {ratings: int(items) for ratings, items in enumerate(counts) if items}
-        return Coverage(per_item, Rate(self.pairable_items, self.items), target, int(counts[:target].sum()))
+        return Coverage.of(self.standing)
 
     @cached_property
     def correctness(self) -> Correctness | None:
-        standing = self.standing
-        if standing.gold is None:
-            return None
-        items = self._items_in_view[standing.gold[0][self._items_in_view] >= 0]
-        final = standing.final_label(standing.status(items), items)
-        majority = standing.outcome(Kind.MAJORITY)[standing.tally_of_item[items]]
-        rates = (
-            Rate(int(standing.is_gold(items, given).sum()), int((given >= 0).sum())) for given in (final, majority)
-        )
-        return Correctness(len(items), *rates)
+        return Correctness.of(self.standing)

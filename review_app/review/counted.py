@@ -14,9 +14,10 @@ from review_app.model.spelling import folded, natural_key
 from review_app.model.steps import QuestionSetup, with_merge
 from review_app.model.view import ColumnIs, Condition, RatedBy
 from review_app.review.grouping import items_with
+from review_app.stats.ballots import Ballots
 from review_app.stats.markings import marking_of
 from review_app.stats.spots import Merged
-from review_app.stats.votes import Ballots, Votes
+from review_app.stats.votes import Votes
 
 
 @dataclass(frozen=True, eq=False)

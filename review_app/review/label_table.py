@@ -102,13 +102,7 @@ def resolution(resolve: str | None) -> Kind | None:
 def question_rows(standings: Sequence[Standing], resolve: str | None = None) -> list[pl.DataFrame]:
     """For each question, a row for each item in view."""
     kind, weighted = resolution(resolve), any(standing.question.scale.graded for standing in standings)
-    parts = []
-    for standing in standings:
-        items = np.arange(standing.question.item_count)
-        parts.append(
-            item_rows(standing, items if standing.selected is None else items[standing.selected], kind, weighted)
-        )
-    return parts
+    return [item_rows(standing, standing.items_in_view, kind, weighted) for standing in standings]
 
 
 def interleaved(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from review_app.model.view import ALL_RATINGS, View
 from review_app.review.answer_book import AnswerBook
 from review_app.review.counted import Counted, Counter
 from review_app.review.ledger import CODES, KINDS, Ledger
+from review_app.review.own_weights import weights_among
 from review_app.stats.spots import Merged
 from review_app.stats.tallies import Tallies
 from review_app.stats.votes import Votes
@@ -95,18 +96,27 @@ class Standing:
         return reduce(np.logical_and, flags) if flags else None
 
     @cached_property
+    def items_in_view(self) -> Ints:
+        return np.arange(self.question.item_count) if self.selected is None else np.flatnonzero(self.selected)
+
+    @cached_property
     def votes(self) -> Votes:
         return self.weighted(self.counted.votes.only(self.selected))
 
     def weighted(self, votes: Votes) -> Votes:
-        """With the lead's own weights, if there are any. Those from before a question became a set rest."""
+        """With the lead's own weights, if there are any."""
         if not self.settings.weights or votes.marking:
             return votes
         cells, codes = np.eye(len(votes.labels)), {label: code for code, label in enumerate(votes.labels)}
-        for first, row in self.settings.weights.items():
-            for second in row.keys() & codes.keys() if first in codes else ():
-                cells[codes[first], codes[second]] = cells[codes[second], codes[first]] = row[second]
+        for first, row in weights_among(votes.labels, self.question, self.settings).items():
+            for second, weight in row.items():
+                cells[codes[first], codes[second]] = cells[codes[second], codes[first]] = weight
         return replace(votes, own_weights=Table(cells))
+
+    @property
+    def weights(self) -> dict[str, dict[str, float]]:
+        """The lead's own, under the labels' present names."""
+        return weights_among(self.counted.votes.labels, self.question, self.settings)
 
     @property
     def first_round(self) -> Votes:

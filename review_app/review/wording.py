@@ -3,7 +3,9 @@
 from review_app.model.i18n import _, listed, ngettext, phrases
 from review_app.model.mapping import Role
 from review_app.model.version import Version
-from review_app.review.analysis import Analysis, Bridge, Correctness, Coverage
+from review_app.review.analysis import Analysis
+from review_app.review.bridges import Bridge
+from review_app.review.coverage import Correctness, Coverage
 from review_app.review.rater_profiles import RaterProfile
 from review_app.review.standing import Standing
 from review_app.stats.coefficient import Coefficient

@@ -9,9 +9,10 @@ import numpy as np
 
 from review_app.model.arrays import Flags, Ints, members, paired
 from review_app.model.scales import SCALES
+from review_app.stats.ballots import Ballots
 from review_app.stats.markings import Marking
 from review_app.stats.spot_names import NOT_MARKED, other_boundary
-from review_app.stats.votes import Ballots, Votes
+from review_app.stats.votes import Votes
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ class SettingsDialog(Dialog):
         super().__init__(parent, _("Headline, gate and weights"), _("Apply"), 580)
         self._session, self._standing = session, session.standing(ALL_RATINGS)
         setup, settings = self._standing.setup, self._standing.settings
-        self._weights: WeightTable = settings.weights
+        self._weights: WeightTable = self._standing.weights
         self.headline = combo(_("Headline"), lambda: None)
         self.gate = [
             QDoubleSpinBox(minimum=-1, maximum=1, singleStep=0.05, decimals=3, value=value) for value in setup.gate
@@ -86,7 +86,7 @@ class SettingsDialog(Dialog):
         )
         form.setRowVisible(form.rowCount() - 1, self._standing.question.scale.notation is None)
         self.fill(form)
-        self.use(settings.weights)
+        self.use(self._weights)
 
     def use(self, weights: WeightTable) -> None:
         self._weights = checked_weights(self._standing, weights)
@@ -111,7 +111,7 @@ class SettingsDialog(Dialog):
     def confirm(self) -> None:
         standing, summaries = self._standing, []
         changes: list[tuple[bool, object, tuple[object, ...]]] = [
-            (self._weights != standing.settings.weights, setup_changes.weights, (self._weights,)),
+            (self._weights != standing.weights, setup_changes.weights, (self._weights,)),
             (self.headline.currentData() != self._offered, setup_changes.headline, (self.headline.currentData(),)),
             ((gate := tuple(box.value() for box in self.gate)) != standing.setup.gate, setup_changes.gate, gate),
             (

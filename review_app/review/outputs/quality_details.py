@@ -96,7 +96,7 @@ def _agreement(analysis: Analysis) -> Iterator[Block]:
     if analysis.versions:
         yield blocks.estimates_table(_("Guideline"), [(v.name, v.pooled) for v in analysis.versions], mark)
         yield from (Text(bridge_text(bridge)) for bridge in analysis.bridges)
-    for part in [analysis] if analysis.headline else analysis.versions:
+    for part in analysis.parts:
         if part is not analysis:
             yield Heading(_("Guideline {name}").format(name=part.name), 3)
         grade = _(", {grade}").format(grade=name) if (name := band(part.pooled)) else ""

@@ -142,7 +142,7 @@ def _design(analysis: Analysis, guideline: str | None) -> Iterator[str]:
 
 
 def _reliability(analysis: Analysis) -> Iterator[str]:
-    for part in [analysis] if analysis.headline else analysis.versions:
+    for part in analysis.parts:
         found = part.pooled
         if found.value is None:
             yield _("{name} was undefined. {reason}").format(name=found.title, reason=found.undefined)
