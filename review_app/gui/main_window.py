@@ -1,5 +1,6 @@
 """The window: the welcome page, the import preview or a review, one at a time."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -59,6 +60,8 @@ class MainWindow(QMainWindow):
     def choose(self, setting: str, value: object) -> None:
         """A theme, a text size or a language, at once and for the next time."""
         rebuilds = setting != "theme"
+        if rebuilds and self._asks_about_edits(partial(self.choose, setting, value)):
+            return
         if rebuilds and self.workspace and not self.workspace.review_page.keep_draft():
             return
         setattr(self.preferences, setting, value)
@@ -126,6 +129,8 @@ class MainWindow(QMainWindow):
         from review_app.gui.place import go_to
         from review_app.gui.workspace import Workspace
 
+        if self._asks_about_edits(partial(self._show_project, project, place, detour)):
+            return
         self._leave_project()
         old, self.workspace = self.workspace, Workspace(project, self.preferences)
         self._drop(old)
@@ -153,6 +158,9 @@ class MainWindow(QMainWindow):
                 self.preferences.keep_place(str(path), place_in(self.workspace))
         self.preferences.save()
 
+    def _asks_about_edits(self, retry: Callable[[], object]) -> bool:
+        return self.workspace is not None and self.workspace.review_page.asks_about_edits(retry)
+
     def _may_leave(self) -> bool:
         """Not at once if a typed note cannot be saved. The message offers Save As; a second try gives the note up."""
         if self.workspace and not self.workspace.review_page.keep_draft() and not self._warned:
@@ -161,7 +169,7 @@ class MainWindow(QMainWindow):
         return True
 
     def leave(self) -> None:
-        if self._may_leave():
+        if not self._asks_about_edits(self.leave) and self._may_leave():
             self.close_project()
 
     def close_project(self) -> None:
@@ -195,7 +203,7 @@ class MainWindow(QMainWindow):
         self.opener.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_leave():
+        if self._asks_about_edits(self.close) or not self._may_leave():
             event.ignore()
             return
         self.preferences.geometry = bytes(self.saveGeometry().data())

@@ -14,6 +14,7 @@ from review_app.gui import theme
 from review_app.gui.preferences import Preferences
 from review_app.model.resources import resource
 from review_app.model.view import RatedBy, View
+from tests.gui.test_box_editor import open_boxes
 
 SAMPLE = resource("synthetic-reviews.csv")
 
@@ -164,3 +165,13 @@ def test_the_sheet_lists_every_key_of_the_menus_and_none_is_taken_twice(lead):
     keys = [key.toString() for action in lead.window.menus.actions.values() for key in action.shortcuts()]
     assert set(keys) <= set(shown)
     assert len(set(keys)) == len(keys)
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+=", "Ctrl+W", "Ctrl+Q"])
+def test_a_half_made_answer_is_not_lost_without_a_question(lead, keys):
+    open_boxes(lead)
+    before = lead.press("Del").workspace
+    lead.press(keys)
+    assert (lead.workspace, lead.window.isVisible()) == (before, True)
+    lead.click(next(each for each in lead.dialog.buttons() if "Discard" in each.text()))
+    assert lead.workspace is not before or not lead.window.isVisible()
