@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -159,7 +159,9 @@ class MainWindow(QMainWindow):
         self.preferences.save()
 
     def _asks_about_edits(self, retry: Callable[[], object]) -> bool:
-        return self.workspace is not None and self.workspace.review_page.asks_about_edits(retry)
+        # Building a page lets events run, which must not delete the message box in the middle of its own click.
+        soon = partial(QTimer.singleShot, 0, self, retry)
+        return self.workspace is not None and self.workspace.review_page.asks_about_edits(soon)
 
     def _may_leave(self) -> bool:
         """Not at once if a typed note cannot be saved. The message offers Save As; a second try gives the note up."""
