@@ -27,7 +27,7 @@ _SINGLE = {
     "--scale": ("nominal|ordinal|interval|ratio|set|span|box", "What the labels mean."),
     "--categories": ("A,B,C", "All the labels, in order."),
     "--header-row": ("N|none", "The header's row, from 1."),
-    "--encoding": ("NAME", "The encoding of text files."),
+    "--encoding": ("NAME", "The encoding of text files that are not Unicode."),
     "--blank-means": ("LABEL", "The label that a blank cell stands for."),
     "--mapping": ("FILE", "A mapping saved from the window."),
     "--question": ("NAME", "Only this question."),

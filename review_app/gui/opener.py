@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from review_app.gui.messages import Choices, complain, tell
 from review_app.gui.preferences import Preferences
 from review_app.gui.tasks import Waiting
-from review_app.model.errors import DamagedProject, SourceChanged, UnusableProject
+from review_app.model.errors import DamagedProject, SourceChanged, UnclearEncoding, UnusableProject
 from review_app.model.formats import PROJECT_SUFFIX, SOURCE_SUFFIXES
 from review_app.model.i18n import _
 from review_app.model.resources import data_folder, resource
@@ -148,6 +148,10 @@ class Opener(QObject):
                 "and leave that one as it is."
             ).format(source=error.source.name, project=error.project.name)
             tell(self._window, text, {_("Open my project"): lambda: self.open([error.project]), **anew}, warning=True)
+        elif isinstance(error, UnclearEncoding) and error.readings:
+            from review_app.gui.dialogs.encoding import EncodingDialog
+
+            EncodingDialog(self._window, error, lambda encoding: self.open(paths, True, encoding)).open()
         else:
             from_source = isinstance(error, UnusableProject) and paths[0].suffix.lower() != PROJECT_SUFFIX
             choices = anew if from_source else {}

@@ -1,5 +1,6 @@
 """Noticing that a source has changed on disk, and taking in new ratings after a look at the difference."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from review_app.gui.dialogs.encoding import EncodingDialog
 from review_app.gui.dialogs.update import UpdateDialog
 from review_app.gui.messages import complain, tell
 from review_app.gui.session import Session
@@ -14,7 +16,7 @@ from review_app.gui.tasks import Runner, repeat
 from review_app.gui.widgets import ElidedLabel, button, holding, row
 from review_app.importing.options import Options
 from review_app.model.doubt import Doubt
-from review_app.model.errors import ReviewError
+from review_app.model.errors import ReviewError, UnclearEncoding
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Mapping
 from review_app.model.version import Version
@@ -89,14 +91,23 @@ class Updates(QObject):
         if names := QFileDialog.getOpenFileNames(self._owner, title, self._session.preferences.folder)[0]:
             self.start([Path(name) for name in names], add)
 
-    def start(self, paths: list[Path], add: bool, same_items: bool = False) -> None:
-        options = Options(same_id="same-item" if same_items else None)
-        version = self._session.review.project.version
+    def start(self, paths: list[Path], add: bool, same_items: bool = False, encoding: str | None = None) -> None:
+        options = Options(same_id="same-item" if same_items else None, encoding=encoding)
+        version, joined = self._session.review.project.version, partial(self.start, paths, add, True, encoding)
+
+        def ask(error: Exception) -> None:
+            if isinstance(error, UnclearEncoding) and error.readings:
+                EncodingDialog(self._owner, error, partial(self.start, paths, add, same_items)).open()
+            else:
+                complain(self._owner, error)
+
         self._session.waiting.runner.start(
-            lambda: reread(version, paths, add, options), lambda found: self._plan(paths, add, *found)
+            lambda: reread(version, paths, add, options), lambda found: self._plan(paths, add, joined, *found), ask
         )
 
-    def _plan(self, paths: list[Path], add: bool, reading: Reading, mapping: Mapping) -> None:
+    def _plan(
+        self, paths: list[Path], add: bool, joined: Callable[[], None], reading: Reading, mapping: Mapping
+    ) -> None:
         session = self._session
         plan = partial(plan_update, session.review.project, reading, mapping, add)
 
@@ -106,15 +117,13 @@ class Updates(QObject):
                 tell(
                     self._owner,
                     error.question + outcomes,
-                    aside={a.text: partial(self._plan, paths, add, reading, a.mapping) for a in error.answers},
+                    aside={a.text: partial(self._plan, paths, add, joined, reading, a.mapping) for a in error.answers},
                 )
             else:
                 complain(self._owner, error)
 
         session.waiting.runner.start(
             plan,
-            lambda found: UpdateDialog(
-                self._owner, session, update_summary(paths, add), found, plan, partial(self.start, paths, add, True)
-            ).open(),
+            lambda found: UpdateDialog(self._owner, session, update_summary(paths, add), found, plan, joined).open(),
             ask,
         )

@@ -10,8 +10,9 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from review_app.importing import limits
-from review_app.importing.delimited import as_utf8, read_delimited, wrong_kind
+from review_app.importing.delimited import read_delimited
 from review_app.importing.records import read_json, read_parquet
+from review_app.importing.text import as_utf8, wrong_kind
 from review_app.importing.workbooks import read_workbook
 from review_app.model.errors import ReviewError
 from review_app.model.formats import JSON_SUFFIXES, SOURCE_SUFFIXES
@@ -100,7 +101,7 @@ def _read_zip(name: str, data: bytes, encoding: str | None, in_archive: bool) ->
             if not (inside := sorted(filter(is_data, entries), key=natural_key)):
                 raise ReviewError(_("{file} is an archive that holds no spreadsheet or data file.").format(file=name))
             limits.check(len(inside), limits.FILES, name, _("files"))
-            names = _entry_names([entries[entry] for entry in inside])
+            names = _entry_names([entries[entry] for entry in inside], encoding)
             return [
                 grid
                 for entry, shown in zip(inside, names, strict=True)
@@ -114,9 +115,9 @@ def _read_zip(name: str, data: bytes, encoding: str | None, in_archive: bool) ->
         raise ReviewError(message.format(file=name, cause=error)) from error
 
 
-def _entry_names(entries: list[zipfile.ZipInfo]) -> list[str]:
+def _entry_names(entries: list[zipfile.ZipInfo], encoding: str | None) -> list[str]:
     """Raters are named after their files, and many archivers write names without saying in what encoding."""
     if all(entry.filename.isascii() or entry.flag_bits & 0x800 for entry in entries):
         return [entry.filename for entry in entries]
     raw = [entry.filename.encode("utf-8" if entry.flag_bits & 0x800 else "cp437") for entry in entries]
-    return as_utf8(entries[0].filename, b"\n".join(raw), None).decode().split("\n")
+    return as_utf8(entries[0].filename, b"\n".join(raw), encoding).decode().split("\n")

@@ -1,17 +1,14 @@
 """CSV, TSV and TXT to a grid."""
 
-import codecs
 import csv
 import io
-import mimetypes
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import cast
 
-import chardet
 import numpy as np
 import polars as pl
 import pyarrow as pa
@@ -21,60 +18,11 @@ from review_app.importing import limits
 from review_app.importing.cells import blanks_as_null, text_frame
 from review_app.model import progress
 from review_app.model.errors import ReviewError
-from review_app.model.formats import ENCODINGS
 from review_app.model.grid import Grid
 from review_app.model.i18n import _
 
 _SAMPLE = 16_000
-_EVIDENCE_PIECES = 2000
-_CUT_SHORT = ("unexpected end of data", "incomplete multibyte sequence", "truncated data")
-_PIECE = 128
-_STRETCH = 512 * _PIECE
-
-
-def _evidence(data: bytes) -> bytes:
-    """The pieces with more than ASCII text in them. Chardet weighs only what comes first, and they may come late."""
-
-    def telling(start: int, end: int, step: int) -> Iterator[int]:
-        for n in range(start, end, step):
-            # A character that began in the piece before may end in bytes that look like ASCII.
-            piece = data[max(n - 2, 0) : n + step]
-            if not piece.isascii() or 0 in piece:
-                yield n
-
-    found = (n for first in telling(0, len(data), _STRETCH) for n in telling(first, first + _STRETCH, _PIECE))
-    starts = list(islice(found, _EVIDENCE_PIECES))
-    # Other kinds of file say what they are at their very start.
-    return b"".join(data[n : n + _PIECE] for n in (sorted({0, *starts}) if starts else ()))
-
-
-def wrong_kind(name: str, suffix: str | None) -> ReviewError:
-    if suffix in (None, ".bin"):
-        return ReviewError(_("{file} is neither text nor a workbook. Save it as XLSX or CSV.").format(file=name))
-    message = _(
-        "{file} is neither text nor a workbook: its content is that of a {suffix} file. Save it as XLSX or CSV."
-    )
-    return ReviewError(message.format(file=name, suffix=suffix))
-
-
-def as_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
-    guess = chardet.detect(b"" if encoding else _evidence(data), include_encodings=("ascii", *ENCODINGS))
-    if (found := encoding or guess["encoding"]) is None:
-        raise wrong_kind(name, mimetypes.guess_extension(guess["mime_type"] or ""))
-    try:
-        # Bit by bit, so that a large file neither stops other threads nor is held twice for nothing.
-        texts = codecs.iterdecode((data[n : n + _STRETCH] for n in range(0, len(data), _STRETCH)), found)
-        if found.lower() in ("ascii", "utf-8", "utf-8-sig"):
-            deque(texts, maxlen=0)
-            return data.removeprefix(codecs.BOM_UTF8)
-        return b"".join(text.encode() for text in texts).removeprefix(codecs.BOM_UTF8)
-    except (UnicodeError, LookupError) as error:
-        message = _(
-            "{file} cannot be read as {encoding} ({cause}). Choose its encoding (--encoding), or save it as UTF-8."
-        )
-        if getattr(error, "reason", "") in _CUT_SHORT:
-            message = _("{file} ends in the middle of a character, so it is cut short. Save or download it again.")
-        raise ReviewError(message.format(file=name, encoding=found, cause=error)) from error
+_BLOCK = 1 << 18
 
 
 def read_delimited(name: str, text: str | bytes) -> Grid:
@@ -173,7 +121,7 @@ def _check_size(name: str, data: bytes, width: int) -> None:
     """Before any cell is made, since an empty line takes one byte in the file and a whole row in memory."""
     if len(data) * width > limits.CELLS or len(data) > limits.ROWS:
         line_end = 10 if b"\n" in data else 13
-        blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // (4 * _STRETCH) + 1)
+        blocks = np.array_split(np.frombuffer(data, np.uint8), len(data) // _BLOCK + 1)
         rows = sum(int(np.count_nonzero(block == line_end)) for block in blocks)
         if rows * width > limits.CELLS or rows > limits.ROWS:
             inside_cells = sum(quoted[0].count(line_end) for quoted in re.finditer(rb'"[^"]*"', data))

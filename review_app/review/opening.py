@@ -8,7 +8,7 @@ from typing import Any
 from review_app.importing.files import checksums
 from review_app.importing.options import Options, find_column
 from review_app.model.dataset import Notice
-from review_app.model.errors import ReviewError, SourceChanged
+from review_app.model.errors import ReviewError, SourceChanged, UnclearEncoding
 from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
 from review_app.model.steps import Setup, Step
@@ -61,7 +61,10 @@ def has_changed(version: Version, paths: Sequence[Path], encoding: str | None = 
     if any(now == sorted(source.sha256 for source in sources) for sources in known):
         return False
     # Saving again in Excel changes the bytes and not the cells.
-    grids, then = Reading.of_files(paths, encoding).grids, list(version.grids())
+    try:
+        grids, then = Reading.of_files(paths, encoding).grids, list(version.grids())
+    except UnclearEncoding:
+        return True
     return not any(
         len(grids) == len(old) and all(a.cells.equals(b.cells) for a, b in zip(grids, old, strict=True))
         for old in (*by_batch(version, then), then)

@@ -15,6 +15,7 @@ import pytest
 from review_app import Review, ReviewError
 from review_app.importing import limits
 from review_app.importing.by_content import read_bytes
+from review_app.model.errors import UnclearEncoding
 from tests.support import DATA
 
 ROWS = [["id", "text", "r1", "r2"], *([n, f"这是第{n}条", "ab"[n % 2], "ab"[n % 3 % 2]] for n in range(60))]
@@ -124,7 +125,25 @@ def test_an_old_workbook_cut_anywhere_is_whole_or_refused():
 )
 def test_the_first_character_beyond_ascii_may_come_late(text, encoding, before):
     data = ("id,text\n" + "1,plain text here\n" * (before // 18) + f"2,{text}\n" * 20).encode(encoding)
-    assert read_bytes("a.csv", data)[0].cells[-1, 1] == text
+    if before and "utf" not in encoding:
+        with pytest.raises(UnclearEncoding, match=f"{encoding}: 2,{text}"):
+            read_bytes("a.csv", data)
+        assert read_bytes("a.csv", data, encoding)[0].cells[-1, 1] == text
+    else:
+        assert read_bytes("a.csv", data)[0].cells[-1, 1] == text
+
+
+@pytest.mark.parametrize("labels", ["是 否", "合格 不合格", "相关 不相关", "正面 负面 中性", "高 中 低", "好 差 一般"])
+def test_a_few_chinese_labels_are_read_right_or_asked_about(labels):
+    names = labels.split()
+    text = "id,ann,bo\r\n" + "".join(f"{n},{names[n % len(names)]},{names[n // 3 % 2]}\r\n" for n in range(60))
+    try:
+        read = read_bytes("a.csv", text.encode("gbk"))[0].cells[1, 1]
+    except UnclearEncoding as unclear:
+        read = unclear.readings["gb18030"].split(",")[1]
+    assert read == names[0]
+    # The same choice serves a folder in which other files are Unicode.
+    assert read_bytes("b.csv", text.encode(), "gb18030")[0].cells[1, 1] == names[0]
 
 
 def test_what_is_within_the_limits_is_read():
