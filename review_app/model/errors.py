@@ -43,7 +43,8 @@ class UnclearEncoding(ReviewError):
     def __init__(self, file: str, readings: dict[str, str]) -> None:
         """`readings` are some of its words, in each encoding that can read them."""
         message = _(
-            "{file} does not say how its characters are stored. Name the encoding that reads right (--encoding)."
+            "{file} does not say how its characters are stored. Save it as UTF-8 or XLSX, "
+            "or name the encoding that reads right (--encoding)."
         )
         lines = [f"  {encoding}: {text}" for encoding, text in readings.items()]
         super().__init__("\n".join([message.format(file=file), *lines]))
