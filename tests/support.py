@@ -12,6 +12,7 @@ from unittest import mock
 import openpyxl
 import pytest
 
+from review_app import Review
 from review_app.cli.main import main
 
 DATA = Path(__file__).parent / "data"
@@ -30,6 +31,13 @@ def write_csv(path, rows, **options):
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, **options).writerows(rows)
     return path
+
+
+def autosaving(source):
+    """As the window has it: the first step makes the project file."""
+    review = Review.open(source)
+    review.project.autosave = True
+    return review
 
 
 @dataclass

@@ -113,7 +113,7 @@ def test_the_source_files_that_it_names_exist(page):
 
 def test_it_names_every_option_and_no_other():
     named = {option for page in PAGES for option in re.findall(r"--[a-z][a-z0-9-]*", in_backticks(page))}
-    assert named - OPTIONS_OF_OTHER_PROGRAMS <= OPTIONS
+    assert named - OPTIONS_OF_OTHER_PROGRAMS == OPTIONS
 
 
 def test_the_methods_that_it_lists_exist():

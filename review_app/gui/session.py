@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from review_app.gui.label_style import LabelStyle
-from review_app.gui.messages import Choices, complain, tell
+from review_app.gui.messages import Choices, complain
 from review_app.gui.preferences import Preferences
+from review_app.gui.save_as import ask_project_path
 from review_app.gui.tasks import Runner, Waiting, unattended
 from review_app.model.errors import ChangedElsewhere, NotSaved, ReviewError
 from review_app.model.formats import PROJECT_SUFFIX
@@ -200,7 +201,10 @@ class Session(QObject):
         if path := self.review.path:
             backing_up = self.review.project.backing_up
             is_lost = self.trouble and not isinstance(self.trouble, ChangedElsewhere)
-            backing_up.now(path) if is_lost else backing_up.catch_up(path)
+            if is_lost:
+                backing_up.now(path)
+            else:
+                backing_up.catch_up(path)
 
     def _remember(self) -> None:
         if self.review.path:
@@ -210,19 +214,11 @@ class Session(QObject):
         start = self.review.path or Path(self.preferences.folder) / f"{self.title}{PROJECT_SUFFIX}"
         if self.review.path and (self.trouble or self.last_step_failed):
             start = unused_path(start)
-        kinds = f"{_('Annotation Review project')} (*{PROJECT_SUFFIX})"
-        if not (name := QFileDialog.getSaveFileName(self._owner, _("Save As"), str(start), kinds)[0]):
-            return
-        path = Path(name if name.lower().endswith(PROJECT_SUFFIX) else name + PROJECT_SUFFIX)
 
-        def save() -> None:
+        def save(path: Path) -> None:
             self.take(lambda: self.review.save(path, overwrite=True), long=True)
 
-        # The dialog has asked about the name as it was typed, not about the one with the extension added.
-        if str(path) != str(Path(name)) and path.exists():
-            tell(self._owner, _("{path} exists. Replace it?").format(path=path), {_("Replace"): save}, warning=True)
-        else:
-            save()
+        ask_project_path(self._owner, start, save)
 
     def refuse_trial(self) -> bool:
         """A vote on tried-out ratings would turn looking into changing."""

@@ -3,8 +3,7 @@
 import pytest
 
 from review_app import Review
-from review_app.review.outputs.material import Material
-from review_app.review.outputs.uncleaned import cleaning_effects
+from tests.exporting.test_cleaning_effects import effects
 from tests.marks.studies import box, opened
 from tests.support import write_csv
 
@@ -12,10 +11,6 @@ HEADER = ["id", "ann", "bo", "cy"]
 SINGLE = [[n, "ab"[n % 2], "ab"[n % 3 == 0], "abc"[n % 3]] for n in range(30)]
 SEVERAL = [[n, "a|b", "a", "b|c"] for n in range(30, 36)]
 SCORES = [[n, n + 0.5, n + 0.25, n + 0.5] for n in range(30)]
-
-
-def effects(review):
-    return list(cleaning_effects(Material.of(review.project, review.standings())))
 
 
 def headline(review):

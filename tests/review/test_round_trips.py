@@ -10,7 +10,7 @@ from review_app import Review, ReviewError
 from review_app.model.errors import SourceChanged
 from tests.importing.studies import write_workbook
 from tests.storage.hardships import decided
-from tests.support import run, write_csv
+from tests.support import autosaving, run, write_csv
 
 HEADER = ["id", "text", "rater1", "rater2", "rater3"]
 ROWS = [
@@ -23,12 +23,6 @@ ROWS = [
         ("012", "好，很好"),
     ]
 ]
-
-
-def autosaving(source):
-    review = Review.open(source)
-    review.project.autosave = True
-    return review
 
 
 @pytest.fixture

@@ -7,18 +7,12 @@ import pytest
 from review_app import Review, ReviewError
 from review_app.model.errors import NotSaved, SourceChanged
 from tests.storage.hardships import run_sql
-from tests.support import CLEAN
+from tests.support import CLEAN, autosaving
 
 
 @pytest.fixture
 def source(tmp_path):
     return Path(shutil.copy(CLEAN, tmp_path / "ratings.csv"))
-
-
-def autosaving(path):
-    review = Review.open(path)
-    review.project.autosave = True
-    return review
 
 
 def test_the_project_appears_beside_the_source_at_the_first_step(source):
