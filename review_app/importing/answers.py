@@ -56,6 +56,7 @@ def gather(identity: Identity, table_per_question: bool) -> dict[str, list[Answe
     )
     for part, items in identity.of_part.items():
         transposed = part.mapping.layout == "transposed"
+        asking = part.mapping.having(Role.QUESTION)
         has_places = bool(part.mapping.having(Role.PLACE)) and not transposed
         for n, column in enumerate(part.mapping.having(Role.LABEL)):
             row_items = np.broadcast_to(items[n], part.height) if transposed else items
@@ -67,7 +68,7 @@ def gather(identity: Identity, table_per_question: bool) -> dict[str, list[Answe
                 question = part.mapping.columns[column].question
                 found.setdefault(question, []).append(Answers(part, column, items, *votes))
                 continue
-            for asked, rows in _questions(part, column):
+            for asked, rows in _questions(part, column, asking):
                 question = _titled(asked, part, titles.get(part))
                 found.setdefault(question, []).append(Answers(part, column, row_items, rows, codes[rows], spellings))
         for column in part.mapping.having(Role.COUNT):
@@ -121,9 +122,9 @@ def _titled(question: str, part: Part, title: str | None) -> str:
     return f"{title} / {question}" if several else title
 
 
-def _questions(part: Part, column: int) -> list[tuple[str, Ints | slice]]:
+def _questions(part: Part, column: int, asking: list[int]) -> list[tuple[str, Ints | slice]]:
     name = part.mapping.columns[column].question or part.name_of(column)
-    if not (asking := part.mapping.having(Role.QUESTION)):
+    if not asking:
         return [(name, slice(None))]
     cells = part.table.column(asking[0]).str.strip_chars().fill_null(name)
     asked = cells.unique(maintain_order=True)

@@ -30,7 +30,7 @@ class Choices:
         return choices.where(votes.tallies.total[votes.tallies.tally[choices.cell]] >= 2)
 
     def where(self, kept: Flags) -> "Choices":
-        return Choices(self.rater[kept], self.cell[kept], self.times[kept])
+        return self if kept.all() else Choices(self.rater[kept], self.cell[kept], self.times[kept])
 
     def others_mean(self, tallies: Tallies, cell_values: Floats) -> Floats:
         """For each compared choice, the mean value of the item's other ratings."""

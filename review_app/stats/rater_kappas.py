@@ -3,13 +3,15 @@
 Every item weighs the same: a rating meets the shares of the labels among the item's other ratings.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from review_app.model.arrays import Floats, factorize, group_bounds, members, paired, pairs_within, ratio
+from review_app.model.arrays import Floats, Ints, factorize, group_bounds, members, paired, pairs_within, ratio
 from review_app.model.i18n import _
 from review_app.stats.choices import Choices
 from review_app.stats.coefficient import Coefficient
@@ -17,7 +19,8 @@ from review_app.stats.intervals import TINY
 from review_app.stats.votes import Votes
 from review_app.stats.weights import unit_range
 
-_BATCH_CELLS = 4_000_000
+_BATCH_CELLS = 100_000
+_MOST_IN_A_TABLE = 4_000_000
 _LEAST_CHANCES_TO_VARY = 5
 
 
@@ -63,18 +66,27 @@ def _label_terms(votes: Votes, own: Choices, weight: Floats) -> _Terms:
     # Tables over the (rater, label) pairs that occur, with one spare slot for those that do not.
     used, slot = factorize(paired(own.rater, tallies.label[own.cell], q))
     own_share = np.bincount(slot, weight, len(used) + 1)
-    others_share, others_luck = np.zeros(len(used) + 1), np.zeros(len(tally))
-    batches = int(np.diff(tallies.bounds)[tally].sum()) // _BATCH_CELLS + 1
-    for batch in np.array_split(np.arange(len(tally)), batches):
+    # The others' votes are everybody's less the rater's own.
+    others_share, others_luck = -np.bincount(slot, weight / others, len(used) + 1), -own_share[slot]
+    slots_of = _finder(used, len(votes.raters) * q)
+    batches = int(np.diff(tallies.bounds)[tally].sum()) // max(_BATCH_CELLS, len(used)) + 1
+    for start, end in pairwise(np.linspace(0, len(tally), batches + 1).astype(int).tolist()):
+        batch = slice(start, end)
         owner, cell = members(tallies.bounds, tally[batch])
-        choice = batch[owner]
-        share = (tallies.count[cell] - (cell == own.cell[choice])) / others[choice]
-        keys = paired(own.rater[choice], tallies.label[cell], q)
-        found = np.searchsorted(used, keys)
-        found[np.append(used, -1)[found] != keys] = len(used)
-        others_share += np.bincount(found, share * weight[choice], len(used) + 1)
-        others_luck[batch] = np.bincount(owner, share * own_share[found], len(batch))
-    return _Terms((tallies.count[own.cell] - 1) / others, others_share[slot], others_luck)
+        found, count = slots_of(paired(own.rater[batch][owner], tallies.label[cell], q)), tallies.count[cell]
+        others_share += np.bincount(found, count * (weight[batch] / others[batch])[owner], len(used) + 1)
+        others_luck[batch] += np.bincount(owner, count * own_share[found], end - start)
+    return _Terms((tallies.count[own.cell] - 1) / others, others_share[slot], others_luck / others)
+
+
+def _finder(keys: Ints, possible: int) -> Callable[[Ints], Ints]:
+    """Gives the position of each wanted key among the ascending keys, or their number where it is missing."""
+    if possible <= _MOST_IN_A_TABLE:
+        table = np.full(possible, len(keys), dtype=np.int32)
+        table[keys] = np.arange(len(keys))
+        return table.take
+    padded = np.append(keys, -1)
+    return lambda wanted: np.where(padded[found := np.searchsorted(keys, wanted)] == wanted, found, len(keys))
 
 
 def _value_terms(votes: Votes, own: Choices, weight: Floats) -> _Terms:

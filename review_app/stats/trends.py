@@ -19,6 +19,7 @@ from review_app.stats.votes import Votes
 
 _TEAM_DROP = 0.05
 _RATER_DROP = 0.1
+_ROUGHNESS = 0.8
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,14 @@ def _rater_declines(series: _Series, by_period: list[RaterKappas], risk: float) 
     splits, rough_falls = _steepest_falls(n, observed, chance, series.least_items)
     tests = int(np.maximum((n > 0).sum(axis=0) - 1, 0) @ (n.sum(axis=0) >= 2 * series.least_items))
     z, declines = normal_quantile(risk / max(tests, 1)), {}
-    for g in np.flatnonzero(rough_falls > _RATER_DROP / 2).tolist():
+    # The test goes over all ratings for each split, so it is spared where the fall is plainly within the noise.
+    squared, is_later = np.array([found.squared_influence for found in by_period]), np.arange(len(n))[:, None] >= splits
+    sides = (
+        ratio((squared * side).sum(axis=0), (n * (1 - chance) * side).sum(axis=0) ** 2)
+        for side in (is_later, ~is_later)
+    )
+    least_fall = np.maximum(_RATER_DROP / 2, _ROUGHNESS * z * np.sqrt(np.nan_to_num(sum(sides))))
+    for g in np.flatnonzero(rough_falls > least_fall).tolist():
         earlier, later, shared = pooled(int(splits[g]))
         before, after = earlier.of(g), later.of(g)
         fall, noise = _fall(before, after)
