@@ -22,6 +22,7 @@ from review_app.model.grid import Grid
 from review_app.model.i18n import _
 
 _SAMPLE = 16_000
+_LEAST_REGULAR_ROWS = 20
 _BLOCK = 1 << 18
 
 
@@ -73,7 +74,8 @@ def _split(name: str, data: bytes, sample: str, separator: str, quoted: bool) ->
         return "skip"
 
     names = [str(n) for n in range(width)]
-    data = data if data.endswith((b"\n", b"\r")) else data + b"\n"
+    ends_a_line = data.endswith((b"\n", b"\r"))
+    data = data if ends_a_line else data + b"\n"
     stream, parts = pa.BufferReader(data), []
     try:
         reader = pa.csv.open_csv(
@@ -114,7 +116,20 @@ def _split(name: str, data: bytes, sample: str, separator: str, quoted: bool) ->
             "Close it, or save the sheet as XLSX."
         )
         raise ReviewError(message.format(file=name, row=cells.height))
+    if not ends_a_line and list(uneven) == [cells.height - 1] and _breaks_off(cells, uneven[cells.height - 1]):
+        message = _(
+            "{file} ends in the middle of row {row}, so it seems cut short. Save or download it again; or, if "
+            "that row is meant so, end it with a line break."
+        )
+        raise ReviewError(message.format(file=name, row=cells.height))
     return cells
+
+
+def _breaks_off(cells: pl.DataFrame, last: list[str]) -> bool:
+    """Whether the only short row begins like those above it, which a footnote or a total does not."""
+    if cells.height < _LEAST_REGULAR_ROWS or not 1 < len(last) < cells.width:
+        return False
+    return cells.tail(_LEAST_REGULAR_ROWS // 2).to_series().str.replace_all(r"\d+", "0").n_unique() == 1
 
 
 def _check_size(name: str, data: bytes, width: int) -> None:

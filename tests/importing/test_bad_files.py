@@ -76,6 +76,7 @@ UNUSABLE = {
     "half.zip": (lambda: half(archive({"a.csv": CSV})), "cut short"),
     "half.parquet": (lambda: half(written(FRAME.write_parquet)), "cut short"),
     "half.json": (lambda: FRAME.write_json()[:500].encode(), "cut short"),
+    "mid-row.csv": (lambda: CSV[: CSV.rindex(b",")], "cut short"),
     "half.csv": (lambda: CSV[: CSV.rindex("条".encode()) + 1], "cut short"),
     "locked.zip": (lambda: with_last_entry(archive({"a.csv": CSV}), 8, "<H", 1), "password"),
     **{name: (lambda name=name: kept(name), "password") for name in ("locked.xlsx", "locked.xls", "locked.ods")},
@@ -144,6 +145,11 @@ def test_a_few_chinese_labels_are_read_right_or_asked_about(labels):
     assert read == names[0]
     # The same choice serves a folder in which other files are Unicode.
     assert read_bytes("b.csv", text.encode(), "gb18030")[0].cells[1, 1] == names[0]
+
+
+@pytest.mark.parametrize("ending", [b"Total,60", b"Exported on Monday", b"61,a note\n"])
+def test_a_short_last_row_need_not_mean_that_a_file_was_cut(ending):
+    assert read_bytes("a.csv", CSV + ending)[0].cells.height == 62
 
 
 def test_what_is_within_the_limits_is_read():
