@@ -1,5 +1,10 @@
-"""Takes the manual's pictures of the window, on the synthetic sample."""
+"""Takes the manual's pictures of the window, on synthetic data.
 
+python packaging/make_screenshots.py
+"""
+
+import csv
+import json
 import os
 import shutil
 import tempfile
@@ -10,12 +15,31 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from review_app.gui import tasks, theme
+from review_app.gui import tasks
 from review_app.gui.main_window import MainWindow
-from review_app.gui.opener import SAMPLE
+from review_app.gui.opener import SAMPLES
+from review_app.gui.workspace import RATERS, REVIEW
 from review_app.model.resources import resource
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
+# Texts, with what each of three simulated raters marked in them.
+SPANS = {
+    "The steel kettle from the outlet store leaks around the lid, so I sent it back on Monday with the spare filter.": [
+        {"steel kettle": "product", "outlet store": "seller", "leaks around the lid": "fault", "Monday": "date"},
+        {"kettle": "product", "outlet store": "seller", "leaks": "fault", "Monday": "date", "spare filter": "product"},
+        {"steel kettle": "product", "outlet store": "product", "leaks around the lid": "fault", "Monday": "date"},
+    ],
+    "The desk lamp flickers when dimmed, and has done since March.": [
+        {"desk lamp": "product", "flickers": "fault", "March": "date"},
+        {"desk lamp": "product", "flickers when dimmed": "fault", "March": "date"},
+        {"desk lamp": "product", "flickers when dimmed": "fault", "March": "date"},
+    ],
+    "My rain jacket came from the market stall last week, and its zip jams already.": [
+        {"rain jacket": "product", "market stall": "seller", "last week": "date", "zip jams": "fault"},
+        {"rain jacket": "product", "last week": "date", "zip jams": "fault"},
+        {"rain jacket": "product", "market stall": "seller", "last week": "date", "zip jams": "fault"},
+    ],
+}
 
 
 def settle(window: MainWindow) -> None:
@@ -27,33 +51,74 @@ def settle(window: MainWindow) -> None:
             quiet_since = time.monotonic()
 
 
+def shoot(window: MainWindow, name: str) -> None:
+    settle(window)
+    window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def preview(window: MainWindow, source: Path | str) -> None:
+    window.close_project()
+    window.opener.open([Path(source)])
+    settle(window)
+
+
+def accept(window: MainWindow) -> None:
+    window.preview.accept()
+    settle(window)
+
+
+def review(window: MainWindow, keys: str, note: str = "") -> None:
+    window.workspace.show_page(REVIEW)
+    page = window.workspace.review_page
+    QTest.keyClicks(page.table, keys)
+    if note:
+        page.pane.note.setText(note)
+        page.pane.add_note.click()
+
+
+def write_spans(path: Path) -> Path:
+    rows = [["id", "text", "rater", "spans"]]
+    for n, (text, answers) in enumerate(SPANS.items(), 1):
+        for letter, marked in zip("abc", answers, strict=True):
+            spans = [[text.index(words), text.index(words) + len(words), label] for words, label in marked.items()]
+            rows.append([f"S{n}", text, f"rater_{letter}", json.dumps(spans)])
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
 def main(folder: str) -> None:
     os.environ["REVIEW_APP_DATA"] = folder
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    app = QApplication([])
-    theme.apply(app)
+    _app = QApplication([])
     window = MainWindow()
     window.preferences.name = "lead"
+    window.choose("theme", "light")
+    window.choose("language", "en")
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1280, 740)
     window.show()
 
-    def shoot(name: str) -> None:
-        settle(window)
-        window.grab().save(str(IMAGES / f"{name}.png"))
+    preview(window, shutil.copy(resource(SAMPLES["en"]), folder))
+    shoot(window, "preview")
+    accept(window)
+    shoot(window, "overview")
+    review(window, "33131", "Sarcasm: the five stars are not meant.")
+    shoot(window, "review")
+    window.workspace.show_page(RATERS)
+    shoot(window, "raters")
 
-    window.opener.open([Path(shutil.copy(resource(SAMPLE), folder))])
-    shoot("preview")
-    window.preview.accept()
-    shoot("overview")
-    window.workspace.show_page(1)
-    page = window.workspace.review_page
-    QTest.keyClicks(page.table, "33131")
-    page.pane.note.setText("Sarcasm: the five stars are not meant.")
-    page.pane.add_note.click()
-    shoot("review")
-    window.workspace.show_page(2)
-    shoot("raters")
+    preview(window, write_spans(Path(folder) / "synthetic-spans.csv"))
+    accept(window)
+    review(window, "")
+    shoot(window, "spans")
+
+    window.preferences.name = "负责人"
+    window.choose("language", "zh_CN")
+    preview(window, shutil.copy(resource(SAMPLES["zh_CN"]), folder))
+    accept(window)
+    review(window, "11414", "这是反话，并不是真想给五星。")
+    shoot(window, "review-zh")
     window.close()
     tasks.stop_all()
 

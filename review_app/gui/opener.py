@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QStandardPaths, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from review_app.gui.messages import Choices, complain, tell
@@ -17,7 +17,7 @@ from review_app.gui.preferences import Preferences
 from review_app.gui.tasks import Waiting
 from review_app.model.errors import DamagedProject, SourceChanged, UnclearEncoding, UnusableProject
 from review_app.model.formats import PROJECT_SUFFIX, SOURCE_SUFFIXES
-from review_app.model.i18n import _
+from review_app.model.i18n import _, language
 from review_app.model.resources import data_folder, resource
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from review_app.review.project import Project
     from review_app.storage.backups import Backup
 
-SAMPLE = "synthetic-reviews.csv"
+SAMPLES = {"en": "synthetic-reviews.csv", "zh_CN": "synthetic-reviews-zh.csv"}
 
 
 class Opener(QObject):
@@ -37,14 +37,20 @@ class Opener(QObject):
         self._window, self._preferences = window, preferences
         self.waiting = Waiting(window, abandons=True, delay=250)
 
+    @property
+    def _folder(self) -> str:
+        """At first the lead's documents, since a launcher starts in the program's own folder."""
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        return self._preferences.folder or (documents if Path(documents).is_dir() else str(Path.home()))
+
     def choose_files(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (*SOURCE_SUFFIXES, PROJECT_SUFFIX))
         kinds = f"{_('Ratings and projects')} ({patterns});;{_('All files')} (*)"
-        if names := QFileDialog.getOpenFileNames(self._window, _("Open a file"), self._preferences.folder, kinds)[0]:
+        if names := QFileDialog.getOpenFileNames(self._window, _("Open a file"), self._folder, kinds)[0]:
             self.open([Path(name) for name in names])
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._window, _("Open a folder"), self._preferences.folder):
+        if name := QFileDialog.getExistingDirectory(self._window, _("Open a folder"), self._folder):
             self.open([Path(name)])
 
     def open(self, paths: list[Path], fresh: bool = False, encoding: str | None = None) -> None:
@@ -77,10 +83,10 @@ class Opener(QObject):
             # A copy, so that its project does not land inside the installed program.
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(resource(SAMPLE), path)
+                shutil.copyfile(resource(path.name), path)
             return earlier_project([path]) or Draft.detected(Reading.of_files([path])).project(self._preferences.name)
 
-        path = data_folder() / "sample" / SAMPLE
+        path = data_folder() / "sample" / SAMPLES[language()]
         self._run(work, lambda error: self._explain(error, [path]))
 
     def paste(self) -> None:
