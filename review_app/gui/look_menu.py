@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 def add_look_menus(view: QMenu, window: "MainWindow") -> None:
     system = _("As the system")
     for setting, title, choices in (
-        ("theme", _("Theme"), {"system": system, "light": _("Light"), "dark": _("Dark")}),
-        ("text_size", _("Text size"), {size: f"{size}%" for size in TEXT_SIZES}),
         # Whoever cannot read the present language must still find this.
         ("language", "Language / 语言", {"": system, **LANGUAGES}),
+        ("theme", _("Theme"), {"system": system, "light": _("Light"), "dark": _("Dark")}),
+        ("text_size", _("Text size"), {size: f"{size}%" for size in TEXT_SIZES}),
     ):
         menu = view.addMenu(title)
         menu.aboutToShow.connect(partial(_fill, menu, window, setting, choices))

@@ -71,6 +71,9 @@ class MainWindow(QMainWindow):
         appearance.apply_look(self.preferences)
         if rebuilds:
             self._rebuild()
+        if setting == "language" and self.preview:
+            # The import check's words are those of its last reading.
+            self.preview.change(self.preview.draft.mapping)
 
     def _rebuild(self) -> None:
         """Widgets take their words and sizes when they are made, so they are made again around the same work."""
@@ -127,7 +130,7 @@ class MainWindow(QMainWindow):
 
     def _show_project(self, project: "Project", place: Place | None = None, detour: "Detour | None" = None) -> None:
         from review_app.gui.place import go_to
-        from review_app.gui.workspace import Workspace
+        from review_app.gui.workspace import REVIEW, Workspace
 
         if self._asks_about_edits(partial(self._show_project, project, place, detour)):
             return
@@ -147,6 +150,8 @@ class MainWindow(QMainWindow):
                 self.workspace.review_page.toggle(setting)
         if place := place or self.preferences.places.get(str(self.workspace.session.review.path)):
             go_to(self.workspace, place, detour)
+        if self.preview and self.preview.to_review:
+            self.workspace.show_page(REVIEW)
         self._close_preview()
 
     def _leave_project(self) -> None:

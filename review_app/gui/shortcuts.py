@@ -1,6 +1,5 @@
 """The sheet of shortcuts, made from the actions that answer to them."""
 
-import re
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -14,7 +13,6 @@ from review_app.gui.tables import SORT_KEY
 from review_app.gui.widgets import EXPLAIN_KEY, STRETCH, column, key_text, label, row, scrolling
 from review_app.model.i18n import _
 
-_ARROWS = {"Left": "←", "Up": "↑", "Right": "→", "Down": "↓"}
 Keys = list[tuple[str, str]]
 
 
@@ -38,7 +36,7 @@ def _section(title: str, described: Keys) -> QLayout:
     grid.setHorizontalSpacing(14)
     grid.setColumnStretch(1, 1)
     for n, (shown, meaning) in enumerate(described):
-        keys = label(re.sub(r"\b(Left|Up|Right|Down)\b", lambda name: _ARROWS[name[0]], shown), "key", wrap=True)
+        keys = label(shown, "key", wrap=True)
         keys.setFixedWidth(theme.scaled(140))
         grid.addWidget(keys, n, 0)
         grid.addWidget(label(meaning, wrap=True), n, 1)

@@ -28,6 +28,7 @@ Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None
 EXPLAIN_KEY = "Shift+F1"
+_ARROWS = {"Left": "←", "Up": "↑", "Right": "→", "Down": "↓"}
 Part = QWidget | QLayout | None
 
 
@@ -43,7 +44,10 @@ def literal(text: str, most: int = 60) -> str:
 
 def key_text(keys: QKeySequence | QKeySequence.StandardKey | str) -> str:
     """As this system writes them: Ctrl is ⌘ on a Mac."""
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+    text = QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+    for key, arrow in _ARROWS.items():
+        text = text.replace(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText), arrow)
+    return text
 
 
 def named(widget: Widget, name: str) -> Widget:
@@ -102,7 +106,8 @@ class ElidedLabel(QLabel):
 
 
 def button(text: str, on_click: Callable[[], object] | None = None, kind: str = "", hint: str = "") -> QPushButton:
-    widget = QPushButton(literal(text, 80), autoDefault=False)
+    # Enter presses the button that has the focus, and not a dialog's main one.
+    widget = QPushButton(literal(text, 80), autoDefault=True)
     widget.setProperty("kind", kind)
     widget.setToolTip(tip(hint))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -35,8 +35,8 @@ def column_notices(parts: list[Part]) -> list[Notice]:
             "(--model-rater): {names}."
         ),
         "uncounted_column": _(
-            "Not counted as raters, although they hold the same labels: {names}. To count them, name every "
-            "rater (--rater)."
+            "Not counted as raters, although they hold the same labels: {names}. To count them, mark them "
+            "as ratings along with the others (--rater)."
         ),
         "unrelated_column": _(
             "Counted as raters, but agreeing with the others no more than by chance: {names}. "

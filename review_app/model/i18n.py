@@ -76,6 +76,11 @@ def clauses(parts: Iterable[str | None]) -> str:
     return pgettext("between clauses", "; ").join(filter(None, parts))
 
 
+def sentences(*parts: str | None) -> str:
+    """Chinese puts no space after its full stop."""
+    return "".join(part if part.endswith("。") else part + " " for part in filter(None, parts)).rstrip()
+
+
 def shortened(text: str, most: int = 40) -> str:
     line = " ".join(text[: most * 4].split())
     return line if len(line) <= most else line[: most - 1] + "…"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from review_app.model.i18n import _, phrases, shortened
+from review_app.model.i18n import _, phrases, sentences, shortened
 from review_app.model.spelling import display_width
 from review_app.review.analysis import Analysis
 from review_app.review.findings import findings
@@ -34,7 +34,7 @@ def _figure(value: float | None) -> str:
 
 
 def _coefficient_row(found: Coefficient) -> list[str]:
-    remarks = " ".join(filter(None, [found.shown_bootstrap(), found.undefined, found.note]))
+    remarks = sentences(found.shown_bootstrap(), found.undefined, found.note)
     figures = [found.shown(found.value), found.shown_interval(), _figure(found.observed), _figure(found.chance)]
     return [shortened(found.title, 50), *figures, f"{found.n:,}", remarks]
 
@@ -89,7 +89,7 @@ def _trend_table(analysis: Analysis) -> Iterator[str]:
         [name, found.shown(found.value), found.shown_interval(), f"{found.n:,}", breaks.get(name, "")]
         for name, found in zip(trend.periods, trend.team, strict=True)
     ]
-    yield from _table([periods.name, analysis.pooled.title, _("95% interval"), "N", ""], rows)
+    yield from _table([periods.title, analysis.pooled.title, _("95% interval"), "N", ""], rows)
 
 
 def question_text(analysis: Analysis) -> Iterator[str]:
@@ -105,7 +105,7 @@ def question_text(analysis: Analysis) -> Iterator[str]:
     if gate := analysis.gate:
         yield _("Gate: {verdict}. {explanation}").format(verdict=gate.title, explanation=gate.explanation)
     for finding in findings(analysis):
-        yield f"* {finding.message} {finding.next_step}"
+        yield f"* {sentences(finding.message, finding.next_step)}"
     if analysis.versions:
         yield from overview_table(_("Guideline"), analysis.versions)
         yield from (f"  {bridge_text(bridge)}" for bridge in analysis.bridges)

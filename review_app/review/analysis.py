@@ -190,7 +190,7 @@ class Analysis:
 
     @cached_property
     def rater_deviation(self) -> list[RaterProfile]:
-        return rater_profiles(self.standing, self.trend, self.periods.name if self.periods else "")
+        return rater_profiles(self.standing, self.trend, self.periods.title if self.periods else "")
 
     @cached_property
     def models(self) -> list[RaterProfile]:

@@ -120,7 +120,13 @@ class Comparison:
         return rulings_for(self.standing.dataset.items, wanted)
 
     def differences(self, items: Ints) -> list[Difference]:
-        before, after = map(listing, self.votes(items))
+        """Only the votes that differ, which among many raters would be hard to find."""
+        vote = ["item", "rater", "label"]
+        old, new = (votes.with_columns(repeat=pl.int_range(pl.len()).over(vote)) for votes in self.votes(items))
+        before, after = (
+            listing(these.join(those, [*vote, "repeat"], "anti", nulls_equal=True, maintain_order="left"))
+            for these, those in ((old, new), (new, old))
+        )
         name = (
             _("Votes") if len(self.new.questions) == 1 else _("Votes: {question}").format(question=self.question.name)
         )

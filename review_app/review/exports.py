@@ -10,7 +10,7 @@ from review_app.exporting.delimited import write_csv
 from review_app.exporting.targets import check_target
 from review_app.model import progress
 from review_app.model.errors import ReviewError
-from review_app.model.i18n import _, listed, ngettext
+from review_app.model.i18n import _, listed, ngettext, sentences
 from review_app.review.label_table import resolution
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.plan import FEEDBACK_FORMATS, FOLDER, OUTPUTS
@@ -33,10 +33,14 @@ class Exported:
     earlier_sheets: int = 0
     unclear_names: tuple[str, ...] = ()
     """Names that had to be hidden, but that cannot always be told from other words in a note."""
+    questions: int = 1
 
     def __str__(self) -> str:
         lines = [_("Wrote {path}").format(path=path) for path in self.files]
-        if self.open_items:
+        if self.open_items and self.questions > 1:
+            text = _("Final labels still missing, over all {questions:,} questions: {n:,}.")
+            lines.append(text.format(n=self.open_items, questions=self.questions))
+        elif self.open_items:
             text = ngettext(
                 "{n:,} item is still open and has no final label.",
                 "{n:,} items are still open and have no final label.",
@@ -101,7 +105,7 @@ def losses_of(project: Project, standings: Sequence[Standing], plan: ExportPlan)
 def export(project: Project, standings: Sequence[Standing], plan: ExportPlan) -> Exported:
     files = checked_targets(plan, project)
     if not plan.accept_losses and (losses := losses_of(project, standings, plan)):
-        raise ReviewError(losses + " " + _("If that is acceptable, say so (--accept-losses)."))
+        raise ReviewError(sentences(losses, _("If that is acceptable, say so (--accept-losses).")))
     material = Material.of(project, standings)
     unclear = _unclear_names(material, plan)
     plan = replace(plan, by=standings[0].counter.column_named(plan.by)) if plan.by else plan
@@ -116,7 +120,9 @@ def export(project: Project, standings: Sequence[Standing], plan: ExportPlan) ->
         for name, target in plan.targets.items():
             getattr(writer, name)(target)
             progress.report(_("Writing"))
-    return Exported(files, writer.rows, writer.open_items, writer.guarded_cells, writer.earlier_sheets, unclear)
+    return Exported(
+        files, writer.rows, writer.open_items, writer.guarded_cells, writer.earlier_sheets, unclear, len(standings)
+    )
 
 
 def write_queue(standings: Sequence[Standing], wanted: Wanted, stream: IO[bytes], exact: bool) -> Exported:

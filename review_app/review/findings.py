@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from review_app.model.arrays import Floats
-from review_app.model.i18n import _, listed, ngettext
+from review_app.model.i18n import _, listed, ngettext, sentences
 from review_app.review.analysis import Analysis
 from review_app.review.rater_profiles import RISK
 from review_app.stats.agreement import coefficient
@@ -70,8 +70,8 @@ def _instead(analysis: Analysis, pattern: str, value: float | None) -> str:
     now = analysis.pooled
     new, old = now.shown(value, 2), now.shown(now.value, 2)
     if new == old:
-        return " " + _("This hardly affects the overall figure.")
-    return " " + pattern.format(name=now.title, new=new, old=old)
+        return _("This hardly affects the overall figure.")
+    return pattern.format(name=now.title, new=new, old=old)
 
 
 def _too_few(analysis: Analysis) -> Iterator[Finding]:
@@ -107,10 +107,11 @@ def _raters(analysis: Analysis) -> Iterator[Finding]:
         if together:
             message = _("{n:,} raters stand out from the team: {names}.").format(n=len(names), names=quoted)
         else:
-            evidence = " ".join(flag.evidence for flag in profiles[0].flags)
-            message = _("Rater {name} stands out from the team.").format(name=quoted) + " " + evidence
+            message = sentences(_("Rater {name} stands out from the team.").format(name=quoted), profiles[0].evidence)
         value = _what_if(analysis, without=names)
-        message += _instead(analysis, _("Without them, {name} would be {new} instead of {old}."), value)
+        message = sentences(
+            message, _instead(analysis, _("Without them, {name} would be {new} instead of {old}."), value)
+        )
         yield Finding("rater_stands_out", message, step, raters=names, would_be=value)
 
 
@@ -121,7 +122,7 @@ def _decline(analysis: Analysis) -> Iterator[Finding]:
             "than noise."
         )
         step = _("Check what changed then: the items, the guideline or the team.")
-        yield Finding("decline", message.format(column=analysis.periods.name, **vars(decline)), step)
+        yield Finding("decline", message.format(column=analysis.periods.title, **vars(decline)), step)
 
 
 def _confused_pair(analysis: Analysis) -> Iterator[Finding]:
@@ -132,7 +133,9 @@ def _confused_pair(analysis: Analysis) -> Iterator[Finding]:
             "The labels “{first}” and “{second}” are often confused: they cause {share:.0%} of all disagreement."
         )
         message = message.format(**vars(pair))
-        message += _instead(analysis, _("If they were one label, {name} would be {new} instead of {old}."), value)
+        message = sentences(
+            message, _instead(analysis, _("If they were one label, {name} would be {new} instead of {old}."), value)
+        )
         step = _("Add a rule that tells them apart to the guideline, or merge them.")
         yield Finding("confused_pair", message, step, (pair.first, pair.second), would_be=value)
 

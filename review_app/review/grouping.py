@@ -18,6 +18,7 @@ from review_app.model.spelling import natural_key
 
 MOST_GROUPS = 1000
 _MOST_PERIODS = 24
+_DATES = "date"
 _PERIOD_NAME = re.compile(
     r"(?i)(?<![a-z])(batch|wave|round|week|month|day|phase|sprint|session)(?![a-z])|批|轮|周次|月份"
 )
@@ -31,6 +32,11 @@ class Grouping:
     """As in the cells; the empty string stands for blank ones."""
     of_item: Ints
     """-1 for an item in no group."""
+
+    @property
+    def title(self) -> str:
+        """For a sentence. The name goes into JSON, so it is the same in every language."""
+        return _("date") if self.name == _DATES else self.name
 
 
 _grouped: WeakKeyDictionary[Items, dict[str, Grouping]] = WeakKeyDictionary()
@@ -125,7 +131,7 @@ def periods(items: Items, question: Question, column: str | None) -> Grouping | 
             return None
         latest = np.full(len(items), np.nan)
         np.fmax.at(latest, question.ratings.item, question.ratings.time)
-        return _by_time("date", latest)
+        return _by_time(_DATES, latest)
     cells = items.columns[column]
     dated = cells.drop_nulls().head(50).str.contains(_DATE).all() and cells.n_unique() > _MOST_PERIODS
     if dated and (times := read_times(cells, None)) is not None:

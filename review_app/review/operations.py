@@ -139,7 +139,9 @@ class Operations:
 
     def _name(self, items: Ints) -> str:
         if len(items) == 1:
-            return shortened(self.dataset.items.keys[int(items[0])], 24)
+            key = shortened(self.dataset.items.keys[int(items[0])], 24)
+            # A text that serves as the key would run into the words around it.
+            return f"“{key}”" if " " in key else key
         return items_text(len(items))
 
     def _take(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from review_app.model.i18n import _
+from review_app.model.i18n import _, sentences
 from review_app.review.standing import Standing
 from review_app.stats.habits import Leniency, leniencies, seconds_per_item
 from review_app.stats.raters import (
@@ -29,6 +29,10 @@ class RaterProfile(RaterFigures):
     seconds: float | None
     flags: tuple[Flag, ...]
     trend: RaterTrend | None
+
+    @property
+    def evidence(self) -> str:
+        return sentences(*(flag.evidence for flag in self.flags))
 
 
 def rater_profiles(standing: Standing, trend: Trend | None = None, period_name: str = "") -> list[RaterProfile]:

@@ -49,7 +49,7 @@ def _summary_row(question: str, p: RaterProfile) -> dict[str, object]:
         **({"leniency": p.leniency.mean} if p.leniency else {}),
         **({"seconds_per_item": p.seconds} if p.seconds is not None else {}),
         "typical_confusions": confusion_text(p),
-        "flags": " ".join(flag.evidence for flag in p.flags),
+        "flags": p.evidence,
     }
 
 

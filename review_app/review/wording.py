@@ -1,6 +1,6 @@
 """Phrases that the window, the terminal and the reports share."""
 
-from review_app.model.i18n import _, listed, ngettext, phrases
+from review_app.model.i18n import _, listed, ngettext, phrases, sentences
 from review_app.model.mapping import Role
 from review_app.model.version import Version
 from review_app.review.analysis import Analysis
@@ -40,11 +40,11 @@ def range_text(found: Coefficient) -> str:
 def with_marks_note(text: str, analysis: Analysis) -> str:
     """And how the raters' figures are to be read, where answers are made of marks."""
     if analysis.votes.scale.placed:
-        return (
-            text + " " + _("Kappa gives partial credit by F1. Deviation and confusions count single marks, not items.")
+        return sentences(
+            text, _("Kappa gives partial credit by F1. Deviation and confusions count single marks, not items.")
         )
     if analysis.votes.marking:
-        return text + " " + _("Kappa, deviation and confusions go label by label, not by whole sets.")
+        return sentences(text, _("Kappa, deviation and confusions go label by label, not by whole sets."))
     return text
 
 
@@ -77,6 +77,8 @@ def counts_text(analysis: Analysis) -> str:
 
 
 def coverage_text(coverage: Coverage) -> str:
+    if not coverage.below_target and coverage.target > 1:
+        return _("Every item has at least {target} ratings, which is the target.").format(target=coverage.target)
     text = _("Rated twice or more: {count:,} of {of:,} items. Below the target of {target} ratings: {below:,}.")
     return text.format(**vars(coverage.rated_twice), target=coverage.target, below=coverage.below_target)
 

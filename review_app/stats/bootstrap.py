@@ -12,7 +12,7 @@ import numpy as np
 
 from review_app.model import progress
 from review_app.model.arrays import Floats, Ints, ratio
-from review_app.model.i18n import _
+from review_app.model.i18n import _, sentences
 from review_app.stats.agreement import weights_named
 from review_app.stats.alpha import alpha_terms, level_weights, small_sample_agreement
 from review_app.stats.coefficient import Coefficient
@@ -127,5 +127,5 @@ def bootstrapped(votes: Votes, found: Coefficient, pairs: Callable[[], RaterPair
     interval, undefined = bca_interval(_estimator(votes, found, pairs, items), found.value, items, width)
     lost = _("{n:,} of {all:,} resamples had no value and were left out.").format(n=undefined, all=REPLICATES)
     failed = _("The bootstrap gives no interval: the resamples do not spread around the estimate.")
-    note = " ".join(filter(None, [found.note, lost if undefined else None, None if interval else failed])) or None
+    note = sentences(found.note, lost if undefined else None, None if interval else failed) or None
     return replace(found, bootstrap_ci95=interval, ci95=found.ci95 or interval, note=note)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from review_app.model.i18n import _, listed
+from review_app.model.i18n import _, listed, sentences
 from review_app.stats.coefficient import Coefficient
 
 VERDICTS = ("pass", "borderline", "investigate", "stop")
@@ -57,4 +57,4 @@ class Gate:
             return text
         crossed = listed([f"{threshold:.2f}" for threshold in sorted(self.straddles)])
         doubt = _("The 95% interval includes {crossed}, so more items could change this verdict.")
-        return text + " " + doubt.format(crossed=crossed)
+        return sentences(text, doubt.format(crossed=crossed))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from review_app.model.arrays import Floats
-from review_app.model.i18n import _
+from review_app.model.i18n import _, sentences
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.habits import Favourite, favourites
 from review_app.stats.intervals import TINY, excess
@@ -75,7 +75,7 @@ def _low_kappa(kappa: Coefficient, team: float | None, z: float, least: float) -
     figure = _("Their kappa is {kappa:z.2f} on {n:,} items, where the typical rater has {team:.2f}.")
     evidence = figure.format(kappa=kappa.value, n=kappa.n, team=team)
     if kappa.value < min(2 / kappa.n**0.5, _MARGIN):
-        return Flag("chance_level", _("They agree with the others no more than guessing would.") + " " + evidence)
+        return Flag("chance_level", sentences(_("They agree with the others no more than guessing would."), evidence))
     return Flag("low_kappa", evidence)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from review_app.gui import tasks, theme
+from review_app.gui import appearance, tasks, theme
 from review_app.gui.main_window import MainWindow
 from review_app.gui.tasks import Runner
 
@@ -118,3 +118,12 @@ def lead(qtbot, tmp_path, themed):
     yield person
     person.close()
     gc.enable()
+
+
+@pytest.fixture
+def usual_look(lead, qapp):
+    """For tests that change the language, the theme or the text size."""
+    yield
+    lead.close()
+    appearance.apply_language("en")
+    theme.apply(qapp)

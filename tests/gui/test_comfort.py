@@ -19,11 +19,7 @@ from tests.gui.test_box_editor import open_boxes
 SAMPLE = resource("synthetic-reviews.csv")
 
 
-@pytest.fixture(autouse=True)
-def usual_look(lead, qapp):
-    yield
-    lead.close()
-    theme.apply(qapp)
+pytestmark = pytest.mark.usefixtures("usual_look")
 
 
 def share_of(image, colour):

@@ -128,7 +128,7 @@ def test_suggestions_are_hidden_until_asked_for_and_the_decision_records_it(lead
     lead.page.adviser.refit()
     lead.wait()
     assert (lead.listed, lead.page.pane.suggestion.text()) == (order, "Show the suggestion (S)")
-    assert "wrong labels remain" in lead.page.queue.estimate.text()
+    assert "Wrong labels, at a guess" in lead.page.queue.estimate.text()
     assert menu(lead, "accept").go.isEnabled()
     assert last_ruling(lead.press("Return")).kind == "suggested"
 

@@ -42,7 +42,8 @@ class ColumnBars(Chart):
     def show_bars(self, bars: Sequence[Bar]) -> None:
         self._bars = bars
         reach = 1.22 * (max((bar.size for bar in bars), default=0) or 1)
-        self.reset((-0.5, max(len(bars), 3) - 0.5), (0, reach), not bars)
+        margin = 0.5 + max(3 - len(bars), 0) / 2
+        self.reset((-margin, len(bars) - 1 + margin), (0, reach), not bars)
         self.plot.hideAxis("left")
         self.setMinimumHeight(theme.scaled(150))
         self.name_columns([bar.name for bar in bars])

@@ -113,7 +113,8 @@ class Chart(QWidget):
         return QPen(pg.mkPen(colour, width=width * self.devicePixelRatio(), style=style))
 
     def fitted(self, text: str, width: int) -> str:
-        return self.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, width)
+        """Long names often differ only at their end."""
+        return self.fontMetrics().elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideMiddle, width)
 
     def write(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str = "") -> None:
         item = pg.TextItem(color=colour or theme.MUTED, anchor=anchor)

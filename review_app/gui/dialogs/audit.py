@@ -8,7 +8,7 @@ from review_app.gui.messages import tell
 from review_app.gui.session import Session
 from review_app.gui.tables import Field, FigureTable
 from review_app.gui.tasks import Runner
-from review_app.gui.widgets import button, card, combo, label, offer
+from review_app.gui.widgets import button, card, combo, label, offer, tip
 from review_app.model.i18n import _
 from review_app.model.steps import Audit
 from review_app.model.view import ALL_RATINGS
@@ -30,29 +30,38 @@ class NewAuditDialog(Dialog):
         self.limit, self.seed = _percent(usual.limit, 0, 99), QSpinBox(minimum=1, maximum=999_999, value=usual.seed)
         earlier, dataset = session.standing().settings.audit, session.review.dataset
         self.seed.setValue(earlier.seed + 1 if earlier else usual.seed)
+        self.seed.setToolTip(tip(_("The same seed draws the same items.")))
         self.by = combo(_("Draw"), self._draw)
         ways = {"": _("At random"), BY_LABEL: _("From every final label")} | (
             {BY_RATER: _("From every rater")} if dataset.raters else {}
         )
         columns = [name for name in groupable_columns(dataset.items) if name not in ways]
         offer(self.by, ways | {name: _("From every {column}").format(column=name) for name in columns})
-        form = QFormLayout()
+        form = self._form = QFormLayout()
         for title, widget in (
-            (_("Margin, ±"), self.margin),
-            (_("Confidence"), self.confidence),
             (_("Acceptable error rate"), self.limit),
+            (_("Margin of the estimate, ±"), self.margin),
+            (_("Confidence"), self.confidence),
             (_("Draw"), self.by),
             (_("Seed"), self.seed),
         ):
             form.addRow(title, widget)
+        self.more = button(_("More choices"), lambda: self._show_details(True), "link")
         self.size_text, self._detail = label(kind="title"), label(kind="muted", wrap=True)
         purpose = _(
             "Check a sample of the final labels, unanimous ones too, to learn how many of all of them are wrong."
         )
-        self.fill(label(purpose, wrap=True), form, card(self.size_text, self._detail))
+        self.fill(label(purpose, wrap=True), form, card(self.size_text, self._detail), beside=(self.more,))
+        self._show_details(False)
         for box in (self.margin, self.confidence, self.limit, self.seed):
             box.valueChanged.connect(self._draw)
         self._draw()
+
+    def _show_details(self, shown: bool) -> None:
+        for widget in (self.confidence, self.by, self.seed):
+            self._form.setRowVisible(widget, shown)
+        self.more.setVisible(not shown)
+        (self.confidence if shown else self.limit).setFocus()
 
     def _draw(self) -> None:
         session, shares = (
@@ -67,11 +76,7 @@ class NewAuditDialog(Dialog):
     def _show(self, drawn: Audit) -> None:
         self._drawn = drawn
         self.size_text.setText(_("{n:,} items to check").format(n=len(drawn.items)))
-        self._detail.setText(
-            _("Out of the {n:,} that have a final label. The same seed draws the same items.").format(
-                n=sum(drawn.sizes)
-            )
-        )
+        self._detail.setText(_("Out of the {n:,} that have a final label.").format(n=sum(drawn.sizes)))
         self.go.setEnabled(True)
 
     def _refuse(self, error: Exception) -> None:

@@ -13,12 +13,13 @@ from review_app.gui.messages import complain, tell
 from review_app.gui.session import Session
 from review_app.gui.tasks import Runner
 from review_app.gui.widgets import STRETCH, ElidedLabel, button, card, label, row
-from review_app.model.i18n import _, ngettext
+from review_app.model.i18n import _, clauses, ngettext
 from review_app.model.resources import data_folder
 from review_app.model.steps import UNSETTLED
 from review_app.model.view import ALL_RATINGS
 from review_app.review.exports import Exported, ExportPlan, checked_targets, export, losses_of
 from review_app.review.standing import Standing, among
+from review_app.review.wording import items_text
 
 
 def _default_folder(session: Session) -> Path:
@@ -86,8 +87,10 @@ class ExportDialog(Dialog):
     def _show_count(self, waiting: dict[str, int]) -> None:
         total = sum(waiting.values())
         text = ngettext("{n:,} item is still open.", "{n:,} items are still open.", total).format(n=total)
-        each = "; ".join(f"{name}: {count:,}" for name, count in list(waiting.items())[:8] if count)
-        self.state.setText((f"{text} ({each})" if len(waiting) > 1 else text) if total else _("Every item is settled."))
+        if len(waiting) > 1:
+            each = [_("{name}: {text}").format(name=name, text=items_text(n)) for name, n in waiting.items() if n]
+            text = _("Still open, by question: {counts}.").format(counts=clauses([*each[:8], "…" * (len(each) > 8)]))
+        self.state.setText(text if total else _("Every item is settled."))
 
     def _follow(self) -> None:
         # The form calls this while it is still being built.

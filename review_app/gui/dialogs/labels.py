@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from review_app.gui.dialogs.dialog import Dialog
 from review_app.gui.dialogs.prompts import ask_text
 from review_app.gui.session import Session
-from review_app.gui.widgets import STRETCH, button, combo, label, named, offer, row
-from review_app.model.i18n import _
+from review_app.gui.widgets import STRETCH, button, combo, label, literal, named, offer, row
+from review_app.model.i18n import _, shortened
 from review_app.model.view import ALL_RATINGS
 from review_app.review import setup_changes
 
@@ -21,8 +21,9 @@ class LabelsDialog(Dialog):
         self.source, self.target = combo(_("Label"), self._check, 22), combo(_("Merge into"), self._check, 22)
         self.trying = button(_("Try it"), self._try, hint=_("See the figures as they would be. Nothing changes"))
         self.merging = button(
-            _("Merge for good"), self._merge, hint=_("A step of the project, which can be undone. Decisions follow")
+            _("Merge"), self._merge, hint=_("A step of the project, which can be undone. Decisions follow")
         )
+        self.renaming = button("", self._rename)
         self.flags = named(QListWidget(), _("Always review"))
         self.flags.setUniformItemSizes(True)
         self.flags.setMaximumHeight(9 * self.fontMetrics().height())
@@ -30,7 +31,7 @@ class LabelsDialog(Dialog):
         self.fill(
             label(_("Merge or rename"), "heading"),
             row(self.source, label(_("into")), self.target, STRETCH),
-            row(self.trying, self.merging, STRETCH, button(_("Rename the first…"), self._rename)),
+            row(self.trying, self.merging, STRETCH, self.renaming),
             label(_("Always review"), "heading"),
             label(
                 _(
@@ -59,6 +60,7 @@ class LabelsDialog(Dialog):
         self._check()
 
     def _check(self) -> None:
+        self.renaming.setText(literal(_("Rename “{label}”…").format(label=shortened(self.source.currentText(), 20))))
         for verb in (self.trying, self.merging):
             verb.setEnabled(self.source.currentIndex() != self.target.currentIndex())
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
 
 from review_app.gui.dialogs.dialog import Dialog
@@ -41,6 +42,8 @@ class ReturnsDialog(Dialog):
         self.clashes.show_rows(fields, found.clashes)
         problems = named(QListWidget(), _("Rows that cannot be used"))
         problems.setWordWrap(True)
+        problems.setTextElideMode(Qt.TextElideMode.ElideNone)
+        problems.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         problems.addItems(found.problems[:500])
         self.fill(label(origin, "heading", wrap=True), self.summary, self.clashes, problems)
         self.clashes.setVisible(bool(found.clashes))

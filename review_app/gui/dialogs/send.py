@@ -9,7 +9,7 @@ from review_app.gui.messages import complain, tell
 from review_app.gui.session import Session
 from review_app.gui.widgets import combo, label, named, offer
 from review_app.model.arrays import Ints
-from review_app.model.i18n import _, listed
+from review_app.model.i18n import _, listed, sentences
 from review_app.model.spelling import comma_separated
 from review_app.model.steps import UNSETTLED, Status
 from review_app.model.view import ALL_RATINGS
@@ -72,7 +72,7 @@ class SendDialog(Dialog):
         self._form.setRowVisible(self.people, blind)
         first = _("Nobody sees another's vote. Re-votes are a second round, and leave the reported agreement as it is.")
         then = _("The items wait under discussion. When the sheets are filled in, choose Project › Bring back.")
-        self._note.setText(f"{first * blind} {then}".strip())
+        self._note.setText(sentences(first * blind, then))
 
     def confirm(self) -> None:
         session, items = self._session, self._scopes[self.scope.currentData()]

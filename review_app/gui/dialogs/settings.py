@@ -73,16 +73,11 @@ class SettingsDialog(Dialog):
                 row(named(self.iou, _("IoU")), label(_("boxes that overlap this much are the same object")), STRETCH),
             )
         edit = button(_("Edit…"), lambda: WeightsDialog(self, self._standing, self._weights).open())
+        self._no_weights = button(_("Remove"), lambda: self.use({}))
         edit.setEnabled(len(self._standing.votes.labels) <= _MOST_EDITED)
         form.addRow(
             _("Own weights"),
-            row(
-                edit,
-                button(_("From a file…"), self._load),
-                button(_("None"), lambda: self.use({})),
-                self._weights_note,
-                STRETCH,
-            ),
+            row(edit, button(_("From a file…"), self._load), self._no_weights, self._weights_note, STRETCH),
         )
         form.setRowVisible(form.rowCount() - 1, self._standing.question.scale.notation is None)
         self.fill(form)
@@ -91,7 +86,9 @@ class SettingsDialog(Dialog):
     def use(self, weights: WeightTable) -> None:
         self._weights = checked_weights(self._standing, weights)
         pairs = sum(map(len, self._weights.values()))
-        self._weights_note.setText(_("Pairs with partial credit: {n}").format(n=pairs) * bool(pairs))
+        credited = _("Pairs with partial credit: {n}").format(n=pairs)
+        self._weights_note.setText(credited if pairs else _("Partial credit for similar labels"))
+        self._no_weights.setVisible(bool(pairs))
         keys = applicable(self._standing.votes, bool(pairs))
         offer(
             self.headline,

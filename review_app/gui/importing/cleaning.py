@@ -1,5 +1,6 @@
 """The switches for each cleaning step. They stay folded until they are wanted."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +18,7 @@ class Cleaning(QFrame):
     mapping_wanted = Signal(object)
     encoding_wanted = Signal(str)
 
-    def __init__(self, can_reread: bool) -> None:
+    def __init__(self, can_reread: bool, save_mapping: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("kind", "card")
         self._mapping = Mapping(())
@@ -57,6 +58,7 @@ class Cleaning(QFrame):
         form.addRow(_("An emoji in spans"), self.offsets)
         form.addRow(_("Encoding"), self.encoding)
         form.setRowVisible(self.encoding, can_reread)
+        form.addRow(button(_("Save the mapping…"), save_mapping, "link", _("For the command line's --mapping")))
         self.body = holding(form)
         self.body.hide()
         self.setLayout(

@@ -104,7 +104,7 @@ class Outcome(QWidget):
         who = ngettext("{n:,} rater", "{n:,} raters", raters).format(n=raters) if raters else _("unnamed raters")
         totals = label(f"{items_text(len(dataset.items))} · {who}", "title", wrap=True)
         by = (
-            _("{n:,} ratings by {names}").format(n=ratings, names=listed(dataset.raters, 8))
+            _("{n:,} ratings. Raters: {names}").format(n=ratings, names=listed(dataset.raters, 8))
             if raters
             else _("{n:,} ratings").format(n=ratings)
         )

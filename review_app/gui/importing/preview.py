@@ -6,22 +6,25 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QApplication,
-    QCheckBox,
-    QFileDialog,
-    QLineEdit,
-    QPushButton,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QCheckBox, QFileDialog, QLineEdit, QSpinBox, QWidget
 
 from review_app.gui.importing.cleaning import Cleaning
 from review_app.gui.importing.outcome import Outcome
 from review_app.gui.importing.sheet import OPTION, QUESTION, RATER, Sheet
 from review_app.gui.tasks import Runner, busy_line
-from review_app.gui.widgets import STRETCH, ElidedLabel, button, column, combo, label, named, offer, row, scrolling
+from review_app.gui.widgets import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    combo,
+    key_text,
+    label,
+    named,
+    offer,
+    row,
+    scrolling,
+)
 from review_app.importing.detect import stated_shape
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
@@ -41,21 +44,24 @@ class Preview(QWidget):
     def __init__(self, draft: Draft, of_project: bool) -> None:
         super().__init__()
         self.draft, self.runner = draft, Runner(self)
-        self._accept_when_ready = False
+        self._accept_when_ready = self.to_review = False
         self.sheet, self.outcome = Sheet(), Outcome()
         self.cleaning = Cleaning(
             can_reread=not of_project
             and any(not grid.sheet for grid in draft.reading.grids)
-            and bool(draft.reading.paths)
+            and bool(draft.reading.paths),
+            save_mapping=self._save_mapping,
         )
         self.tables = combo(_("Table"), self._show, letters=22)
-        self.used = QCheckBox(_("Use it"))
+        self.used = QCheckBox(_("Use this table"))
         self.layouts = combo(_("Layout"), lambda: self._redetect(self.layouts.currentData()))
         self.header_row = named(QSpinBox(minimum=0), _("Header row"))
         self.header_row.setSpecialValueText(_("none"))
         self.header_row.setKeyboardTracking(False)
-        self.header_rows = QCheckBox(_("Two rows"))
+        self.header_rows = QCheckBox(_("Two header rows"))
         self.go = button(_("Apply (Enter)") if of_project else _("Open (Enter)"), self.accept, "primary")
+        hint = _("Skip the Overview, and go straight to the conflicts ({keys})").format(keys=key_text("Ctrl+Enter"))
+        self.review = button(_("Open and review"), lambda: self.accept(to_review=True), hint=hint)
         self.forget = button(_("Start from the guess"), lambda: self.change(self.draft.guess), "link")
         self._hint = ElidedLabel("muted")
         self._lay_out(of_project)
@@ -87,19 +93,19 @@ class Preview(QWidget):
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         halves = row(column(controls, self.sheet), side, spacing=10)
         safe = _("Your decisions stay with their items, and the change can be undone.") if of_project else ""
-        save = button(_("Save the mapping…"), self._save_mapping, "link", _("For the command line's --mapping"))
         bottom = row(
-            save,
             self.forget,
             STRETCH,
             label(safe, "muted"),
             button(_("Cancel"), self.cancelled.emit),
+            self.review,
             self.go,
             spacing=14,
         )
         self.setLayout(column(title, self._hint, busy_line(self.runner), halves, bottom, margin=12, spacing=4))
         for widget in (self.tables, self.used):
             widget.setVisible(len(self.draft.mapping.tables) > 1)
+        self.review.setVisible(not of_project)
         self.setFocusProxy(self.sheet.roles)
 
     def _connect(self) -> None:
@@ -161,14 +167,15 @@ class Preview(QWidget):
         self._show()
         self.setFocus()
         if self._accept_when_ready:
-            self.accept()
+            self.accept(self.to_review)
 
     def _show(self) -> None:
         draft = self.draft
         self._show_table()
         self.outcome.show_draft(draft)
         self.cleaning.show_mapping(draft.mapping)
-        self.go.setEnabled(not isinstance(draft.result, ReviewError))
+        for verb in (self.go, self.review):
+            verb.setEnabled(not isinstance(draft.result, ReviewError))
         self.forget.setVisible(draft.mapping != draft.guess)
         usual = _("This is how the file was understood. Click a column's role to correct it.")
         self._hint.say(
@@ -214,8 +221,8 @@ class Preview(QWidget):
                 raise ReviewError(_("{path} holds the ratings. Choose another name.").format(path=name))
             save_mapping(self.draft.mapping, Path(name))
 
-    def accept(self) -> None:
-        self._accept_when_ready = self.runner.busy
+    def accept(self, to_review: bool = False) -> None:
+        self._accept_when_ready, self.to_review = self.runner.busy, to_review
         if not self.runner.busy and not isinstance(self.draft.result, ReviewError):
             self.accepted.emit(self.draft)
 
@@ -225,9 +232,7 @@ class Preview(QWidget):
             self.cancelled.emit()
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or event.isAutoRepeat():
             event.ignore()
-        elif isinstance(focused, QPushButton):
-            focused.click()
         elif isinstance(focused, QLineEdit | QAbstractSpinBox):
             self.setFocus()
         else:
-            self.accept()
+            self.accept(to_review=bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))

@@ -4,20 +4,21 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QMenu, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QFrame, QMenu, QTableView
 
 from review_app.gui import theme
 from review_app.gui.tables import ROOT, Index
 from review_app.gui.tables import Role as Data
 from review_app.gui.widgets import column, entry, named, row, tip
 from review_app.model.grid import Grid
-from review_app.model.i18n import _, pgettext, shortened
+from review_app.model.i18n import _, ngettext, pgettext, shortened
 from review_app.model.mapping import Role, TableMapping
 
 ROLE, QUESTION, RATER, OPTION = range(4)
 _MAIN = (Role.LABEL, Role.COUNT, Role.RATER, Role.ITEM, Role.TEXT)
 _ASKS = (Role.LABEL, Role.COUNT, Role.GOLD, Role.MODEL)
 _MOST_MEASURED = 200
+_FEW_COLUMNS = 3
 
 
 def _tint(role: Role) -> str:
@@ -157,6 +158,9 @@ class Sheet(QFrame):
             named(_RolesView(), _("Roles of the columns")),
             named(QTableView(), _("The file's cells")),
         )
+        self.ignored = QCheckBox()
+        self._foldable: list[int] = []
+        self.ignored.clicked.connect(self._fold)
         self.roles_model, self._cells_model = _Roles(self), _Cells(self)
         line = self.fontMetrics().height() + 8
         for view, model in ((self.roles, self.roles_model), (self.cells, self._cells_model)):
@@ -170,12 +174,13 @@ class Sheet(QFrame):
                 header.setSelectionModel(QItemSelectionModel(model, header))
         self.cells.horizontalHeader().hide()
         self.roles.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.roles.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.roles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.roles.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.cells.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         above = row(self.roles)
         above.setContentsMargins(0, 0, self.cells.verticalScrollBar().sizeHint().width(), 0)
-        self.setLayout(column(above, self.cells, margin=6, spacing=4))
+        self.setLayout(column(above, self.cells, self.ignored, margin=6, spacing=4))
         for leader, follower in ((self.roles, self.cells), (self.cells, self.roles)):
             leader.horizontalScrollBar().valueChanged.connect(follower.horizontalScrollBar().setValue)
         self.roles.horizontalHeader().sectionResized.connect(lambda n, _old, width: self.cells.setColumnWidth(n, width))
@@ -184,19 +189,21 @@ class Sheet(QFrame):
 
     def show_table(self, grid: Grid, table: TableMapping) -> None:
         is_other = grid is not self.roles_model.grid
+        has_ratings = table.used and table.holds_ratings
         for model in (self.roles_model, self._cells_model):
             model.show_table(grid, table)
         has_ticks = any(found.option for found in table.columns)
         self.roles.setRowHidden(OPTION, not has_ticks)
         self.roles.setFixedHeight((4 + has_ticks) * self.roles.verticalHeader().defaultSectionSize() + 8)
         letter = self.fontMetrics().horizontalAdvance("0")
+        text_letters = 30 if len(table.columns) > _FEW_COLUMNS else 60
         for n, found in enumerate(table.columns[:_MOST_MEASURED] if is_other else ()):
             longest = max(
                 (len(cell.encode()) for cell in grid.cells[table.shape.data_start :, n].head(20).drop_nulls()),
                 default=0,
             )
             shown = max(longest, len(found.name.encode()) + 2) if found.role in _MAIN else 0
-            width = letter * min(shown + 1, 30 if found.role in (Role.TEXT, Role.ITEM) else 18)
+            width = letter * min(shown + 1, text_letters if found.role in (Role.TEXT, Role.ITEM) else 18)
             for view in (self.roles, self.cells):
                 view.setColumnWidth(
                     n,
@@ -204,6 +211,22 @@ class Sheet(QFrame):
                         width, self.fontMetrics().horizontalAdvance(role_names()[found.role]) + 5 * letter, 12 * letter
                     ),
                 )
+        ignored = [n for n, found in enumerate(table.columns) if found.role is Role.IGNORE]
+        # A platform's bookkeeping would push the ratings out of sight. A column ignored by hand stays in place.
+        if is_other:
+            self._foldable = ignored if len(ignored) > _FEW_COLUMNS else []
+        self._foldable = sorted({*self._foldable} & {*ignored}) if has_ratings else []
+        self._fold()
+
+    def _fold(self) -> None:
+        count = len(self._foldable)
+        text = ngettext("Show {n:,} ignored column", "Show {n:,} ignored columns", count)
+        self.ignored.setText(text.format(n=count))
+        self.ignored.setVisible(count > 0)
+        hidden = set() if self.ignored.isChecked() else set(self._foldable)
+        for view in (self.cells, self.roles):
+            for n in range(self.roles_model.columnCount()):
+                view.setColumnHidden(n, n in hidden)
 
     def show_row(self, number: int) -> None:
         self.cells.selectRow(number - 1)

@@ -8,7 +8,7 @@ from review_app.gui.overview.card import Card, Show
 from review_app.gui.session import Session
 from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import button, label, show_text
-from review_app.model.i18n import _
+from review_app.model.i18n import _, sentences
 from review_app.review import focus
 from review_app.review.analysis import Analysis
 from review_app.stats.agreement import usual_coefficients
@@ -38,7 +38,7 @@ def meaning(found: Coefficient) -> str:
         "jaccard": _("Two sets agree by the labels that they share, over all the labels in either."),
         "masi": _("MASI is Jaccard's share, lowered by a third where one set holds the other and otherwise by two."),
     }
-    return " ".join(filter(None, [meanings[found.name], weights.get(found.weights or ""), found.undefined, found.note]))
+    return sentences(meanings[found.name], weights.get(found.weights or ""), found.undefined, found.note)
 
 
 def _share(value: float | None) -> str:
@@ -54,7 +54,12 @@ def _fields(bootstrap: bool, with_chance: bool) -> list[Field]:
     )
     parts = [
         Field(_("Observed"), lambda c: _share(c.observed), _("How much the raters agree"), lambda c: c.observed),
-        Field(_("Chance"), lambda c: _share(c.chance), _("How much they would agree by chance"), lambda c: c.chance),
+        Field(
+            _("Chance"),
+            lambda c: _share(c.chance or None),
+            _("How much they would agree by chance"),
+            lambda c: c.chance,
+        ),
     ]
     return [
         Field(_("Coefficient"), lambda c: c.title, hint=lambda c: f"{c.title}\n{meaning(c)}"),
@@ -134,4 +139,4 @@ class CoefficientsCard(Card):
         if whole or not self.unfolded:
             self.table.show_rows(_fields(self.bootstrap, any(c.allows_for_chance for c in found)), found)
             remarks = dict.fromkeys(filter(None, (c.undefined or c.note for c in found if not c.category)))
-            show_text(self._remarks, " ".join(remarks))
+            show_text(self._remarks, sentences(*remarks))

@@ -11,7 +11,7 @@ from review_app.gui.session import Session
 from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import button, combo, label, offer, show_text
 from review_app.model.errors import ReviewError
-from review_app.model.i18n import _
+from review_app.model.i18n import _, sentences
 from review_app.model.view import ColumnIs, VotedFor
 from review_app.review import focus, setup_changes
 from review_app.review.agreement import worst_first
@@ -108,7 +108,8 @@ class VersionsCard(Card):
 class _ByColumnCard(Card):
     def __init__(self, session: Session, refresh: Callable[[], None], automatic: str = "") -> None:
         super().__init__(session)
-        self.choice = combo(_("Column"), refresh, letters=14)
+        self.choice = combo(_("Column"), refresh, letters=22)
+        self.choice.setMinimumWidth(theme.scaled(90))
         self.note = label(kind="muted", wrap=True)
         self._automatic = {"": automatic} if automatic else {}
         self._items: object = None
@@ -152,10 +153,8 @@ class GroupsCard(_ByColumnCard):
         def show() -> None:
             self.setVisible(bool(analysis.by))
             note = _("{name} with its 95% interval, and each group's N.").format(name=analysis.pooled.title)
-            note += (" " + _("Dashed: all items in view.")) * bool(overall)
-            note += (" " + _("The {n} largest of {all:,} groups.").format(n=len(shown), all=len(groups))) * (
-                len(shown) < len(groups)
-            )
+            part = _("The {n} largest of {all:,} groups.").format(n=len(shown), all=len(groups))
+            note = sentences(note, _("Dashed: all items in view.") * bool(overall), part * (len(shown) < len(groups)))
             self.note.setText(problem or note)
             column = analysis.by or ""
             estimates = [
@@ -197,9 +196,9 @@ class TrendCard(_ByColumnCard):
                     self.note, _("No batches or dates were found in this view. Choose a column that has an order.")
                 )
                 return
-            note = _("{name} by {column}.").format(name=analysis.pooled.title, column=periods.name)
-            note += (" " + _("The upright line is a change of guideline.")) * bool(breaks)
-            self.note.setText(note + (" " + _("Diamonds: a decline beyond noise.")) * bool(trend.decline))
+            note = _("{name} by {column}.").format(name=analysis.pooled.title, column=periods.title)
+            note = sentences(note, _("The upright line is a change of guideline.") * bool(breaks))
+            self.note.setText(sentences(note, _("Diamonds: a decline beyond noise.") * bool(trend.decline)))
             since = trend.periods.index(trend.decline.since) if trend.decline else len(trend.periods)
             estimates = [
                 Estimate(name, figure, describe(name, figure), partial(self._open, periods, name), n >= since)

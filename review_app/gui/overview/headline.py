@@ -14,13 +14,14 @@ from review_app.gui.widgets import (
     clear,
     column,
     explainer,
+    key_text,
     label,
     literal,
     row,
     set_chip,
     show_text,
 )
-from review_app.model.i18n import _, clauses, ngettext, phrases
+from review_app.model.i18n import _, clauses, ngettext, phrases, sentences
 from review_app.review import focus
 from review_app.review.analysis import Analysis
 from review_app.review.wording import changes, counts_text, range_text
@@ -41,7 +42,7 @@ class HeadlineCard(Card):
         self.value, self.name, self.interval = label("…", "figure"), label(kind="heading"), label(wrap=True)
         self.counts, self._reason = label(wrap=True), label(kind="muted", wrap=True)
         self.changed, self.gate, self._gate_text = label(kind="banner", wrap=True), chip(), label(wrap=True)
-        self.review = button(_("Review"), lambda: session.show_items(None), "primary")
+        self.review = button(_("Review"), lambda: session.show_items(None), "primary", key_text("Enter"))
         self.whole_batch = button(
             _("Review the whole batch"), lambda: session.show_items(focus.everything(session.standing())), "link"
         )
@@ -72,14 +73,14 @@ class HeadlineCard(Card):
         changed = _("These figures are of a changed view, not of all ratings: {changes}.").format(
             changes=clauses(changes(analysis.standing))
         )
-        changed += " " + _("On all ratings: {figure}.").format(figure=unchanged) if unchanged else ""
+        changed = sentences(changed, _("On all ratings: {figure}.").format(figure=unchanged) if unchanged else "")
 
         def show() -> None:
             self.value.setText(found.shown(found.value, 2) if found and found.value is not None else "–")
             self.name.setText(found.title if found else _("No pooled figure"))
             self.interval.setText(_reading(found) if found else "")
             clear(self._meaning)
-            self._meaning.addWidget(explainer(f"{meaning(found)} {range_text(found)}" if found else reason))
+            self._meaning.addWidget(explainer(sentences(meaning(found), range_text(found)) if found else reason))
             self.counts.setText(counts)
             self._reason.setText(_("Why this coefficient: {reason}").format(reason=reason) if found else reason)
             set_chip(self.gate, gate.title if gate else "", _GATE_TONES[gate.verdict] if gate else "")

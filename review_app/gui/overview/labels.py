@@ -11,7 +11,7 @@ from review_app.gui.charts.heat_map import MOST_NAMES, HeatMap
 from review_app.gui.overview.card import Card, Show
 from review_app.gui.session import Session
 from review_app.gui.tables import Field, FigureTable
-from review_app.gui.widgets import label, show_text
+from review_app.gui.widgets import ElidedLabel, label, show_text
 from review_app.model.arrays import Floats, largest
 from review_app.model.i18n import _
 from review_app.review import focus
@@ -115,7 +115,8 @@ class AgreementCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.chart = ColumnBars(_("Items by agreement"))
-        note = label(_("0: no two raters agree · 1: all agree"), "muted")
+        note = ElidedLabel("muted")
+        note.say(_("0: no two raters agree · 1: all agree"))
         explanation = _(
             "Pᵢ is the share of an item's pairs of raters who agree. On an ordered scale near misses count in part, "
             "as do sets that overlap (by MASI) and spans or boxes that match in part (by F1)."

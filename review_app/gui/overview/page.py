@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from review_app.gui.live_page import LivePage
 from review_app.gui.overview.coefficients import CoefficientsCard
@@ -58,6 +59,12 @@ class OverviewPage(LivePage):
         self.area = scrolling(halves, _("Overview"))
         self.setLayout(column(busy_line(self.runner), self.area, spacing=0))
         self.setFocusProxy(self.area)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.area.hasFocus() and not event.isAutoRepeat():
+            self.headline.review.click()
+        else:
+            super().keyPressEvent(event)
 
     def stages(self) -> list[tuple[Callable[[], Any], Callable[[Any], object]]]:
         analysis = self.session.analysis(self.groups.column(), self.trend.column(), self.coefficients.bootstrap)

@@ -89,7 +89,7 @@ class RaterDetail(QFrame):
         """The buttons act on all of them; the figures are of the first."""
         profile, self._names = profiles[0], tuple(p.rater for p in profiles)
         self.name.say(listed(self._names, 4))
-        show_text(self.evidence, " ".join(flag.evidence for flag in profile.flags) if len(profiles) == 1 else "")
+        show_text(self.evidence, profile.evidence if len(profiles) == 1 else "")
         self.tabs.setEnabled(len(profiles) == 1)
         self.as_model.setChecked(profile.is_model)
         self.as_model.setEnabled(profile.rater not in analysis.standing.dataset.models)

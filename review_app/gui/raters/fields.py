@@ -72,7 +72,7 @@ def rater_fields(profiles: Sequence[RaterProfile]) -> list[Field]:
         ): any(p.leniency for p in profiles),
         Field(
             _("Seconds"),
-            lambda p: "–" if p.seconds is None else f"{p.seconds:.1f}",
+            lambda p: "–" if p.seconds is None else f"{p.seconds:,.1f}",
             _("The median time for an item"),
             lambda p: p.seconds,
         ): any(p.seconds is not None for p in profiles),

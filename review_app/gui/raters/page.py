@@ -17,7 +17,7 @@ from review_app.gui.session import Session
 from review_app.gui.tables import FigureTable
 from review_app.gui.tasks import busy_line
 from review_app.gui.widgets import button, card, clear, column, holding, label, row, scrolling
-from review_app.model.i18n import _, clauses, shortened
+from review_app.model.i18n import _, clauses, sentences, shortened
 from review_app.review import focus
 from review_app.review.analysis import Analysis
 from review_app.review.pair_matrix import PairMatrix, pair_matrix
@@ -35,6 +35,7 @@ class RatersPage(LivePage):
         self.table, self.detail = FigureTable(_("Raters"), selects=True), RaterDetail(session)
         self.chart, self.pairs = EstimateRows(_("Kappa against the others")), HeatMap(_("Kappa of pairs of raters"))
         self.note, self._chart_note, self._pairs_note = (label(kind="muted", wrap=True) for _each in range(3))
+        self.table.setMinimumHeight(6 * self.fontMetrics().height())
         self._left_out = column(spacing=0)
         self.charts = QTabWidget(documentMode=True)
         for title, note, chart in (
@@ -83,7 +84,7 @@ class RatersPage(LivePage):
         kappas = [p.kappa.value for p in profiles if p.kappa.value is not None and not p.is_model]
         note = _("With 95% intervals. Dashed: the typical rater. Diamonds stand out.")
         self._chart_note.setText(
-            note + (" " + _("The lowest {n}.").format(n=len(charted))) * (len(charted) < len(profiles))
+            sentences(note, _("The lowest {n}.").format(n=len(charted)) * (len(charted) < len(profiles)))
         )
         estimates = [
             Estimate(
@@ -146,8 +147,6 @@ class RatersPage(LivePage):
             self.session.show_items(focus.shared_by(self.session.standing(), found.raters[r], found.raters[c]))
 
         note = _("Cohen's kappa on shared items.")
-        self._pairs_note.setText(
-            note
-            + (" " + _("The {n} busiest raters; see “Overlap” for others.").format(n=len(found.raters))) * found.is_part
-        )
+        part = _("The {n} busiest raters; see “Overlap” for others.").format(n=len(found.raters))
+        self._pairs_note.setText(sentences(note, part * found.is_part))
         self.pairs.show_cells(found.raters, found.kappa, caption, hint, open_pair)

@@ -59,4 +59,5 @@ class Adviser(QObject):
         return _("Suggested: {label} ({probability})").format(label=labels[model.label[item]], probability=chance)
 
     def estimate(self) -> str:
-        return _("About {:,} to {:,} wrong labels remain").format(*self._fit[2]) if self._fit else ""
+        low, high = self._fit[2] if self._fit else (0, 0)
+        return _("Wrong labels, at a guess: {low:,} to {high:,}").format(low=low, high=high) if high else ""

@@ -39,7 +39,7 @@ from review_app.model.steps import Status
 from review_app.review.item_detail import ItemDetail
 from review_app.review.lessons import cause_names
 
-_TONES = {Status.OPEN: "accent", Status.DECIDED: "good", Status.DISCUSSING: "warn", Status.STALE: "bad"}
+_TONES = {Status.DECIDED: "good", Status.DISCUSSING: "warn", Status.STALE: "bad"}
 _THREAD_LINES, _LINES_UNDER_A_PICTURE, _LINES_OF_DETAILS = 4, 9, 2
 _FEW_LABELS = 4
 

@@ -169,8 +169,10 @@ class QueueTable(QTableView):
         header.setSectionsClickable(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSectionResizeMode(ITEM, QHeaderView.ResizeMode.Stretch)
-        for section, letters in ((AGREEMENT, 6), (VOTES, 11), (OUTCOME, 14)):
-            header.resizeSection(section, letters * self.fontMetrics().horizontalAdvance("0"))
+        letter = self.fontMetrics().horizontalAdvance("0")
+        # With large text, the room goes to the item.
+        for section, width in ((AGREEMENT, 4 * letter + 14), (VOTES, 78), (OUTCOME, min(14 * letter, 130))):
+            header.resizeSection(section, max(width, header.sectionSizeHint(section)))
 
     @property
     def current_item(self) -> int | None:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from review_app.gui.review.answers import brief, voters
 from review_app.gui.review.plain_text import Facts, Paragraph, Piece, SideBySide
-from review_app.model.i18n import _, shortened
+from review_app.model.i18n import _, sentences, shortened
 from review_app.model.scales import Scale
 from review_app.model.steps import Kind, Status
 from review_app.review.exhibit import Exhibit
@@ -14,7 +14,8 @@ from review_app.review.item_detail import ItemDetail, Vote
 from review_app.review.ledger import Entry, when, who
 from review_app.review.lessons import cause_names
 
-_VOTERS_THAT_FIT = 8
+_LETTERS_BESIDE_A_VOTE = 50
+_FEW_VOTERS = 8
 _SHORT_CELL = 30
 
 
@@ -50,10 +51,11 @@ def vote_paragraphs(detail: ItemDetail, scale: Scale, listed: Collection[Vote], 
     paragraphs = [Paragraph(voter(vote), vote.reason) for vote in detail.votes if vote.reason and vote not in listed]
     again = _("Second round: {vote}")
     paragraphs += [Paragraph(again.format(vote=voter(v)), v.reason) for v in detail.second_round if v.reason]
-    if by_answer and len(detail.votes) > _VOTERS_THAT_FIT and detail.votes[0].rater is not None:
-        for answer, _count in Counter(vote.label for vote in detail.votes).most_common():
-            names = voters([vote for vote in detail.votes if vote.label == answer])
-            paragraphs.append(Paragraph(_("Voted “{label}”:").format(label=brief(scale, answer)), names))
+    answers = Counter(vote.label for vote in detail.votes if by_answer).most_common()
+    named = {answer: voters([vote for vote in detail.votes if vote.label == answer]) for answer, _count in answers}
+    if len(detail.votes) > _FEW_VOTERS and any(len(names) > _LETTERS_BESIDE_A_VOTE for names in named.values()):
+        voted = _("Voted “{label}”:")
+        paragraphs += [Paragraph(voted.format(label=brief(scale, answer)), names) for answer, names in named.items()]
     return paragraphs
 
 
@@ -86,7 +88,7 @@ def thread_paragraphs(detail: ItemDetail, scale: Scale) -> list[Paragraph]:
             f"({cause_names()[ruling.cause]})" if ruling.cause else "",
             _("Proposed rule: {rule}").format(rule=ruling.rule) * bool(ruling.rule),
         ]
-        paragraphs.append(Paragraph(signature(detail.ruling), " ".join(filter(None, parts))))
+        paragraphs.append(Paragraph(signature(detail.ruling), sentences(*parts)))
     return paragraphs
 
 

@@ -42,7 +42,8 @@ class Verbs(QWidget):
 
     def _write(self, with_keys: bool) -> None:
         for key, (name, _hint) in _verbs().items():
-            self.buttons[key].setText(f"{name}  ({self._keys[key]})" if with_keys and self._keys else name)
+            keyed = _("{name}  ({key})").format(name=name, key=self._keys.get(key))
+            self.buttons[key].setText(keyed if with_keys and self._keys else name)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(self._widths[False], super().minimumSizeHint().height())

@@ -61,7 +61,7 @@ def estimates_table(title: str, named: Sequence[tuple[str, Coefficient]], mark: 
 def team_trend(analysis: Analysis) -> Iterator[Block]:
     if analysis.trend and analysis.periods:
         text = _("{name} of the whole team, by {column}.")
-        yield Text(text.format(name=analysis.pooled.title, column=analysis.periods.name))
+        yield Text(text.format(name=analysis.pooled.title, column=analysis.periods.title))
         yield Chart(analysis.trend.periods, list(map(estimate, analysis.trend.team)), analysis.standing.setup.gate[0])
         for name, period in analysis.version_breaks.items():
             yield Text(_("Guideline {name} begins in {period}.").format(name=name, period=period), "note")

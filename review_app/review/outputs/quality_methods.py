@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from review_app.exporting.document import Block, Bullets, Cell, Heading, Table, Text
 from review_app.model.advice import without_advice
-from review_app.model.i18n import _, clauses, listed, phrases
+from review_app.model.i18n import _, clauses, listed, phrases, sentences
 from review_app.review.analysis import Analysis
 from review_app.review.audit import audit_result, error_text
 from review_app.review.findings import findings
@@ -177,22 +177,22 @@ def methods(outcome: Outcome, plan: ExportPlan) -> str:
         "median": _("the median rating"),
         "suggested": _("a consensus model"),
     }
-    sentences = [*_design(analysis, plan.guideline)]
+    said = [*_design(analysis, plan.guideline)]
     if words := (plan.sampling or "").strip():
-        sentences.append(words if words.endswith((".", "。", "!", "?")) else words + ".")
-    sentences += _reliability(analysis)
+        said.append(words if words.endswith((".", "。", "!", "?")) else words + ".")
+    said += _reliability(analysis)
     if origins := [f"{phrase} ({items_text(ways[way])})" for way, phrase in origin_names.items() if way in ways]:
-        sentences.append(_("Final labels came from {origins}.").format(origins=phrases(origins)))
+        said.append(_("Final labels came from {origins}.").format(origins=phrases(origins)))
     for n, text in (
         (ways.get("excluded", 0), _("We excluded {items}.")),
         (outcome.open, _("We left {items} unresolved.")),
     ):
         if n:
-            sentences.append(text.format(items=items_text(n)))
+            said.append(text.format(items=items_text(n)))
     if (audit := audit_result(analysis.standing)) and audit.verdict != "unfinished":
         text = _(
             "An audit of a random sample put the error rate of the final labels, with its {confidence:.0%} CI, "
             "at {rate}."
         )
-        sentences.append(text.format(confidence=audit.confidence, rate=error_text(audit.overall)))
-    return " ".join(sentences)
+        said.append(text.format(confidence=audit.confidence, rate=error_text(audit.overall)))
+    return sentences(*said)

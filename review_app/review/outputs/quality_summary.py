@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from review_app.exporting.document import Bar, Block, Bullets, Cell, Heading, Number, Table, Text, Tile, Tiles, Verdict
-from review_app.model.i18n import _, clauses
+from review_app.model.i18n import _, clauses, sentences
 from review_app.review.analysis import Analysis
 from review_app.review.audit import audit_result, error_text
 from review_app.review.findings import findings
@@ -92,7 +92,9 @@ def summary(outcome: Outcome, resolved: bool) -> Iterator[Block]:
     yield _tiles(outcome)
     scale = _("Agreement is measured on the first ratings, so settling conflicts does not raise it.")
     yield Text(
-        _("{figure}. {reason}").format(figure=counts_text(analysis), reason=f"{scale} {range_text(analysis.pooled)}"),
+        _("{figure}. {reason}").format(
+            figure=counts_text(analysis), reason=sentences(scale, range_text(analysis.pooled))
+        ),
         "note",
     )
     yield Heading(_("What was settled how, and what is open"), 3)
@@ -107,7 +109,7 @@ def summary(outcome: Outcome, resolved: bool) -> Iterator[Block]:
     yield from _audit(analysis)
     if found := findings(analysis)[:_MOST_FINDINGS]:
         yield Heading(_("What needs attention"), 3)
-        yield Bullets([f"{finding.message} {finding.next_step}" for finding in found])
+        yield Bullets([sentences(finding.message, finding.next_step) for finding in found])
 
 
 def overview(outcomes: Sequence[Outcome]) -> Iterator[Block]:

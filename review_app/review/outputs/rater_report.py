@@ -6,7 +6,7 @@ import polars as pl
 
 from review_app.exporting.document import Axis, Block, Cell, Document, Heading, Number, Table, Text
 from review_app.exporting.rater_workbook import RaterTables
-from review_app.model.i18n import _, clauses
+from review_app.model.i18n import _, clauses, sentences
 from review_app.review import rater_tables
 from review_app.review.analysis import Analysis
 from review_app.review.differing import differing_table
@@ -100,7 +100,7 @@ def _basis(analysis: Analysis) -> str:
     figure = _("{figure}.").format(figure=analysis.headline) if analysis.headline else analysis.headline_reason
     text = _("{figure}. {reason}").format(figure=counts_text(analysis), reason=figure)
     if changed := changes(analysis.standing):
-        text += " " + _("Figures are after these changes: {changes}.").format(changes=clauses(changed))
+        return sentences(text, _("Figures are after these changes: {changes}.").format(changes=clauses(changed)))
     return text
 
 
@@ -194,7 +194,7 @@ def _question(analysis: Analysis) -> Iterator[Block]:
     yield Text(_basis(analysis))
     yield Heading(_("Flags"), 3)
     if flagged := [p for p in people if p.flags]:
-        rows = [[p.rater, " ".join(flag.evidence for flag in p.flags)] for p in flagged]
+        rows = [[p.rater, p.evidence] for p in flagged]
         yield Table([_("Rater"), _("Evidence")], rows, (18, 82))
     elif len(people) == 2:
         yield Text(_("None. With two raters, agreement alone cannot say which of them is right."))
