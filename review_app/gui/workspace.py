@@ -13,6 +13,7 @@ from review_app.gui.dialogs.send import SendDialog
 from review_app.gui.dialogs.settings import SettingsDialog
 from review_app.gui.interpreter import keep_painting, spare_while_alive
 from review_app.gui.keeper import Keeper
+from review_app.gui.overflow import overflowing
 from review_app.gui.overview.page import OverviewPage
 from review_app.gui.preferences import Preferences
 from review_app.gui.raters.page import RatersPage
@@ -48,7 +49,8 @@ class Workspace(QWidget):
             (_("Raters"), self.raters_page),
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(title), key_text(f"Ctrl+{self.tabs.count()}"))
-            self.pages.addWidget(page)
+            # With large text, one page's size is not forced on the others.
+            self.pages.addWidget(overflowing(page))
         self.questions = combo(_("Question"), lambda: session.show_question(self.questions.currentData()))
         self._question_label = label(_("Question"), "muted")
         self.view_button, self.view_bar, self.status = ViewButton(session), ViewBar(session), StatusBar(session)

@@ -129,6 +129,11 @@ def test_every_screen_fits_a_small_laptop(lead, speak, monkeypatch, language):
         needed = screen.centralWidget().widget().minimumSizeHint() if screen is lead.window else screen.size()
         assert needed.width() <= LAPTOP[0], title
         assert needed.height() <= LAPTOP[1], title
+        if screen is lead.window and screen.working:
+            area = screen.working.pages.currentWidget()
+            around = screen.centralWidget().size() - area.size()
+            needed = area.widget().minimumSizeHint() + around
+            assert needed == needed.boundedTo(QSize(*LAPTOP)), title
 
 
 def words_on(screen):

@@ -92,3 +92,14 @@ def test_the_largest_text_leaves_room_for_raters_and_items(lead):
     assert raters.viewport().height() >= 2 * raters.rowHeight(0)
     widths = list(map(lead.press("Ctrl+2").page.table.columnWidth, range(4)))
     assert max(widths) == widths[2]
+    assert lead.workspace.pages.currentWidget().verticalScrollBar().maximum() == 0
+    figures = lead.press("Ctrl+1").workspace.overview_page.coefficients.table
+    assert figures.columnWidth(0) >= figures.sizeHintForColumn(0)
+
+
+def test_a_search_that_finds_nothing_leads_back_to_the_open_items(lead):
+    listed = lead.open(CLEAN).press("Return").listed
+    lead.press("Ctrl+F").type("nowhere")
+    lead.qtbot.waitUntil(lead.page.finish.show_open.isVisible)
+    lead.click(lead.page.finish.show_open)
+    assert (lead.listed, lead.item) == (listed, listed[0])

@@ -19,7 +19,6 @@ from review_app.model.steps import UNSETTLED
 from review_app.model.view import ALL_RATINGS
 from review_app.review.exports import Exported, ExportPlan, checked_targets, export, losses_of
 from review_app.review.standing import Standing, among
-from review_app.review.wording import items_text
 
 
 def _default_folder(session: Session) -> Path:
@@ -88,8 +87,8 @@ class ExportDialog(Dialog):
         total = sum(waiting.values())
         text = ngettext("{n:,} item is still open.", "{n:,} items are still open.", total).format(n=total)
         if len(waiting) > 1:
-            each = [_("{name}: {text}").format(name=name, text=items_text(n)) for name, n in waiting.items() if n]
-            text = _("Still open, by question: {counts}.").format(counts=clauses([*each[:8], "…" * (len(each) > 8)]))
+            each = [_("{n:,} in “{question}”").format(question=name, n=n) for name, n in waiting.items() if n]
+            text = _("Items still open: {counts}.").format(counts=clauses([*each[:8], "…" * (len(each) > 8)]))
         self.state.setText(text if total else _("Every item is settled."))
 
     def _follow(self) -> None:

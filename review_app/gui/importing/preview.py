@@ -91,7 +91,7 @@ class Preview(QWidget):
         side.setViewportMargins(0, 0, 4, 0)
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 52)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        halves = row(column(controls, self.sheet), side, spacing=10)
+        halves = column(controls, row(self.sheet, side, spacing=10))
         safe = _("Your decisions stay with their items, and the change can be undone.") if of_project else ""
         bottom = row(
             self.forget,

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
+from review_app.gui import theme
 from review_app.gui.live_page import LivePage
 from review_app.gui.overview.coefficients import CoefficientsCard
 from review_app.gui.overview.comparisons import GroupsCard, QuestionsCard, TrendCard, VersionsCard
@@ -18,6 +20,8 @@ from review_app.gui.session import Session
 from review_app.gui.tasks import busy_line
 from review_app.gui.widgets import column, row, scrolling
 from review_app.model.i18n import _
+
+_ROOM_FOR_TWO_COLUMNS = 900
 
 
 class OverviewPage(LivePage):
@@ -52,13 +56,17 @@ class OverviewPage(LivePage):
             spacing=10,
         )
         right = column(self.shares, self.agreement, self.confusion, self.trend, None, spacing=10)
-        halves = row(left, right, margin=10, spacing=10)
+        halves = self._halves = row(left, right, margin=10, spacing=10)
         halves.setContentsMargins(10, 3, 10, 10)
-        halves.setStretch(0, 4)
-        halves.setStretch(1, 3)
         self.area = scrolling(halves, _("Overview"))
         self.setLayout(column(busy_line(self.runner), self.area, spacing=0))
         self.setFocusProxy(self.area)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= theme.scaled(_ROOM_FOR_TWO_COLUMNS)
+        self._halves.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
+        for n, share in enumerate((4, 3)):
+            self._halves.setStretch(n, share * is_wide)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.area.hasFocus() and not event.isAutoRepeat():

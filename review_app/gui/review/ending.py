@@ -22,9 +22,10 @@ class Ending(QFrame):
         self.title, self._rest = label(kind="title", wrap=True), label(kind="muted", wrap=True)
         self.go_on = button("", lambda: session.show_question(self._next), "primary")
         self._export = button(_("Export…"), export, "primary")
+        self.show_open = button(_("Show the open items"), lambda: session.show_items(None), "primary")
         for line in (self.title, self._rest):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        buttons = row(STRETCH, self.go_on, self._export, STRETCH)
+        buttons = row(STRETCH, self.show_open, self.go_on, self._export, STRETCH)
         self.setLayout(column(STRETCH, self.title, self._rest, buttons, STRETCH, margin=30, spacing=14))
 
     def refresh(self) -> None:
@@ -51,7 +52,10 @@ class Ending(QFrame):
         self.title.setText("" if loading else text)
         self._rest.setText("" if loading else rest.format(n=waiting or near))
         self._export.setVisible(not (loading or waiting or auditing or other))
-        self.go_on.setVisible(other is not None)
+        unlisted = bool(waiting) and not auditing and not len(self._queue.table.queue.items)
+        unlisted = unlisted and self._session.standing().progress().unsettled > 0
+        self.show_open.setVisible(unlisted)
+        self.go_on.setVisible(other is not None and not unlisted)
         if other:
             self._next = other.id
             self.go_on.setText(literal(_("Go on to “{question}”").format(question=other.name)))

@@ -193,6 +193,7 @@ class QueuePanel(QFrame):
             ngettext("{n:,} more among all items", "{n:,} more among all items", elsewhere).format(n=elsewhere)
         )
         self.elsewhere.setVisible(elsewhere > 0)
+        self.alike.setVisible(len(items) > 1)
         self.table.go_to_row(row % len(items) if len(items) else None)
         if then:
             then()
