@@ -21,7 +21,7 @@ from review_app.importing.ticks import ticked_labels
 from review_app.model.arrays import Ints, group_bounds, stable_order
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, shortened
-from review_app.model.mapping import Role
+from review_app.model.mapping import Mapping, Role
 from review_app.model.spelling import number
 
 
@@ -48,19 +48,19 @@ class Answers:
         return np.arange(self.part.height)[self.rows]
 
 
-def gather(identity: Identity, table_per_question: bool) -> dict[str, list[Answers]]:
+def gather(identity: Identity, mapping: Mapping) -> dict[str, list[Answers]]:
     found: dict[str, list[Answers]] = {}
     rated = [part for part in identity.of_part if part.mapping.holds_ratings]
-    titles = (
-        dict(zip(rated, short_names([part.table.grid for part in rated]), strict=True)) if table_per_question else {}
-    )
+    titles = {}
+    if mapping.same_id == "questions":
+        titles = dict(zip(rated, short_names([part.table.grid for part in rated]), strict=True))
     for part, items in identity.of_part.items():
         transposed = part.mapping.layout == "transposed"
         asking = part.mapping.having(Role.QUESTION)
         has_places = bool(part.mapping.having(Role.PLACE)) and not transposed
         for n, column in enumerate(part.mapping.having(Role.LABEL)):
             row_items = np.broadcast_to(items[n], part.height) if transposed else items
-            cells = gathered_marks(part, column, items) if has_places else cells_of(part, column)
+            cells = gathered_marks(part, column, items, mapping) if has_places else cells_of(part, column)
             if cells is None:
                 continue
             codes, spellings = coded(cells)

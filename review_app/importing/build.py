@@ -39,27 +39,24 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
     identity = joined_to(identify(rated, mapping, notices), [p for p in parts if p not in rated], mapping, notices)
     notices += checks.unmatched_rows(identity) + column_notices(parts)
     reader, questions = RatingsReader(mapping, notices), list[Question]()
-    gathered, items = gather(identity, mapping.same_id == "questions"), build_items(identity)
+    gathered, items = gather(identity, mapping), build_items(identity)
     mapping = with_regions_apart(mapping, gathered)
     for name, columns in gathered.items():
         progress.report(_("Reading the ratings"), len(questions) / len(gathered))
         found, true = spellings_of(name, columns), gold_cells(identity, name, list(gathered))
-        kind, subject, categories = kind_of(columns, found, mapping.of(name)), "", tuple[str, ...]()
+        kind = kind_of(columns, found, mapping.of(name))
         if kind == "other":
             message = _("“{question}” was left out: its regions are neither spans of a text nor boxes on a picture.")
             notices.append(Notice("regions", 1, message.format(question=name)))
             continue
         if kind in SCALES and SCALES[kind].notation:
             marked = read_marked(found, SCALES[kind], columns, true, items, mapping, notices)
-            columns, vocabulary, subject, categories = (
-                marked.columns,
-                marked.vocabulary,
-                marked.subject,
-                marked.categories,
-            )
+            columns, vocabulary = marked.columns, marked.vocabulary
+            subject, categories = marked.subject, marked.categories
             gold = gold_of_items(marked.gold, vocabulary.written.get, len(items))
         else:
             vocabulary = read_vocabulary(found, mapping, notices)
+            subject, categories = "", ()
             gold = gold_of_items(true, spelled_like(vocabulary.labels), len(items)) if true else None
         if len(ratings := reader.read(name, columns, vocabulary)):
             if kind is None and any((n.code, n.question) == ("repeated_rating", name) for n in notices):
@@ -77,9 +74,9 @@ def build(grids: Sequence[Grid], mapping: Mapping) -> Dataset:
 
 def _ask_if_sets(question: str, columns: list[Answers], mapping: Mapping) -> None:
     for answers in columns if mapping.same_id is None else ():
-        rows = LabelRows(answers.part, answers.column, answers.items)
-        if rows.look_like_sets(mapping) and rows.further[answers.rows].any():
-            raise rows.doubt(question, mapping)
+        rows = LabelRows(answers.part, answers.column, answers.items, mapping)
+        if rows.look_like_sets() and rows.further[answers.rows].any():
+            raise rows.doubt(question)
 
 
 def _is_one_opinion(questions: list[Question], mapping: Mapping) -> bool:

@@ -9,13 +9,13 @@ import polars as pl
 
 from review_app.importing.label_lists import Splitter
 from review_app.importing.parts import Part
+from review_app.importing.roster import turn_keys
 from review_app.importing.times import read_times
 from review_app.model.arrays import Flags, Floats, Ints
 from review_app.model.doubt import Answer, Doubt
 from review_app.model.i18n import _
 from review_app.model.mapping import Mapping, Role
 from review_app.model.marks import NOTHING
-from review_app.model.spelling import folded_name
 
 _A_FEW, _MANY = 0.02, 0.2
 _ONE_SITTING = 120
@@ -29,25 +29,25 @@ class LabelRows:
     part: Part
     column: int
     items: Ints
+    mapping: Mapping
 
     @cached_property
     def _rows(self) -> pl.DataFrame:
-        part = self.part
-        named = [part.table.column(n) for n in part.linked(Role.RATER, self.column)]
-        who = [cells.replace({name: folded_name(name) for name in cells.drop_nulls().unique()}) for cells in named]
-        asked = [part.table.column(n).str.strip_chars() for n in part.mapping.having(Role.QUESTION)]
-        keys = {str(n): cells for n, cells in enumerate([pl.Series(self.items), *who, *asked])}
-        rows = pl.DataFrame(keys | {"label": part.table.column(self.column).str.strip_chars()}).with_row_index("row")
-        is_known = pl.all_horizontal(pl.col("0") >= 0, *(pl.col(str(n + 1)).is_not_null() for n in range(len(who))))
-        return rows.select("row", "label", turn=pl.when(is_known).then(pl.first("row").over(*keys)).otherwise("row"))
+        keys = turn_keys(self.part, self.column, self.items, self.mapping)
+        rows = keys.with_columns(label=self.part.table.column(self.column).str.strip_chars()).with_row_index("row")
+        is_known = pl.all_horizontal(pl.col(keys.columns).is_not_null())
+        return rows.select(
+            "row", "label", turn=pl.when(is_known).then(pl.first("row").over(keys.columns)).otherwise("row")
+        )
 
     @cached_property
     def further(self) -> Flags:
         """The labelled rows of each turn after its first."""
         return self._rows.select(_is_further()).to_series().to_numpy()
 
-    def may_be_sets(self, mapping: Mapping) -> bool:
+    def may_be_sets(self) -> bool:
         """A platform's row is a whole answer, and so is a row where some cells hold several labels."""
+        mapping = self.mapping
         table, own = self.part.mapping, self.part.mapping.columns[self.column]
         if mapping.keep_repeats or table.platform or own.option or own.item or own.role is not Role.LABEL:
             return False
@@ -58,10 +58,10 @@ class LabelRows:
         is_plain = not any(splitter.lists.values()) and all(len(splitter.labels(cell)) < 2 for cell in counts)
         return is_plain and bool(self.further.any())
 
-    def look_like_sets(self, mapping: Mapping) -> bool:
+    def look_like_sets(self) -> bool:
         """Whoever rates again often gives the same label, and does so later. A set has each label once."""
-        scale = mapping.of(self.part.mapping.columns[self.column].question).scale
-        if scale not in (None, "set") or not self.may_be_sets(mapping):
+        scale = self.mapping.of(self.part.mapping.columns[self.column].question).scale
+        if scale not in (None, "set") or not self.may_be_sets():
             return False
         rows, further = self._rows.drop_nulls("label"), int(self.further.sum())
         if rows.height - rows.n_unique(["turn", "label"]) > further / 10:
@@ -72,7 +72,7 @@ class LabelRows:
         if scale or further < max(2, _A_FEW * rows.height):
             return bool(scale)
         for n in self.part.linked(Role.TIME, self.column):
-            if (times := read_times(self.part.table.column(n), bool(mapping.day_first))) is not None:
+            if (times := read_times(self.part.table.column(n), bool(self.mapping.day_first))) is not None:
                 return self._share_apart(times, _ONE_SITTING) < 0.5
         follows = self._rows.select(pl.col("turn") == pl.col("turn").shift()).to_series().fill_null(False).to_numpy()
         return further > _MANY * rows.height or bool(follows[self.further].mean() > 0.5)
@@ -84,7 +84,8 @@ class LabelRows:
         gaps = np.abs(values.astype(float) - values[self._rows["turn"].to_numpy()])
         return float((gaps[self.further] > limit).mean())
 
-    def doubt(self, question: str, mapping: Mapping) -> Doubt:
+    def doubt(self, question: str) -> Doubt:
+        mapping = self.mapping
         table, row = self.part.table.places(self.further)[0]
         message = _(
             "{table}, row {row}: the same rater gives the same item another label ({n:,} such rows). "

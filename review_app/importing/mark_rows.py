@@ -4,13 +4,14 @@ import polars as pl
 
 from review_app.importing.parts import Part
 from review_app.importing.regions import position_fields
+from review_app.importing.roster import turn_keys
 from review_app.model.arrays import Ints
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
-from review_app.model.mapping import Role
+from review_app.model.mapping import Mapping, Role
 
 
-def gathered_marks(part: Part, column: int, items: Ints) -> pl.Series:
+def gathered_marks(part: Part, column: int, items: Ints, mapping: Mapping) -> pl.Series:
     """A rater's marks on an item as one list, in the first of their rows. A row with no position marks nothing."""
     places = part.mapping.having(Role.PLACE)
     if not (fields := position_fields([part.name_of(n) for n in places])):
@@ -19,11 +20,7 @@ def gathered_marks(part: Part, column: int, items: Ints) -> pl.Series:
     numbers = {field: part.table.column(places[n]).str.strip_chars() for field, n in fields.items()}
     rows = pl.DataFrame(numbers | {"label": part.table.column(column)})
     mark = pl.when(pl.any_horizontal(pl.col(*fields).is_not_null())).then(pl.struct(pl.all()).struct.json_encode())
-    turn = [
-        pl.Series("item", items),
-        *(part.table.column(n).str.strip_chars() for n in part.mapping.having(Role.RATER)),
-    ]
-    marks = rows.select(mark.alias("mark"), *turn)
-    turns = marks.columns[1:]
+    keys = turn_keys(part, column, items, mapping)
+    marks, turns = rows.select(mark.alias("mark")).hstack(keys), keys.columns
     together = pl.format("[{}]", pl.col("mark").str.join(",").over(turns))
     return marks.select(pl.when(pl.struct(turns).is_first_distinct()).then(together)).to_series()

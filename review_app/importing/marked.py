@@ -109,8 +109,8 @@ def _parsed(found: Spellings, cells: list[str], read: Callable[[str], T]) -> dic
 
 def _with_rows_united(columns: list[Answers], gaps: set[str], mapping: Mapping) -> list[Answers]:
     def united(answers: Answers) -> Answers:
-        rows = LabelRows(answers.part, answers.column, answers.items)
-        if not rows.may_be_sets(mapping):
+        rows = LabelRows(answers.part, answers.column, answers.items, mapping)
+        if not rows.may_be_sets():
             return answers
         part, cells = rows.united(gaps, mapping.blank_label)
         codes, spellings = coded(cells)

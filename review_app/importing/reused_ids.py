@@ -88,8 +88,8 @@ def _without_further_labels(rows: Rows, codes: Ints, mapping: Mapping) -> Ints:
     """Rows that may only add a label to a set are asked about later."""
     kept = []
     for part, items in zip(rows.parts, np.split(codes, np.cumsum([p.height for p in rows.parts])[:-1]), strict=True):
-        columns = (LabelRows(part, n, items) for n in part.mapping.having(Role.LABEL))
-        sets = next((own for own in columns if own.look_like_sets(mapping)), None)
+        columns = (LabelRows(part, n, items, mapping) for n in part.mapping.having(Role.LABEL))
+        sets = next((own for own in columns if own.look_like_sets()), None)
         kept.append(np.where(sets.further, -1, items) if sets else items)
     return np.concatenate(kept)
 

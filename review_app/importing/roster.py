@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import polars as pl
 
 from review_app.importing.hints import names_a_machine, names_an_outcome
 from review_app.importing.parts import Part, coded
@@ -12,6 +13,16 @@ from review_app.model.dataset import Notice
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Mapping, Role
 from review_app.model.spelling import folded_name, natural_key
+
+
+def turn_keys(part: Part, column: int, items: Ints, mapping: Mapping) -> pl.DataFrame:
+    """Equal for one rater's rows on one item and question, and null where the item or the rater is unknown."""
+    roster, keys = Roster(mapping), [pl.Series(items).replace(-1, None)]
+    for n in part.linked(Role.RATER, column):
+        codes, names = coded(part.table.column(n))
+        keys.append(pl.Series([*map(roster.code, names), None], dtype=pl.Int32).gather(codes))
+    keys += [part.table.column(n).str.strip_chars().fill_null("") for n in part.mapping.having(Role.QUESTION)]
+    return pl.DataFrame({f"key {n}": cells for n, cells in enumerate(keys)})
 
 
 class Roster:

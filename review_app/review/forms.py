@@ -12,10 +12,7 @@ from review_app.exporting.forms import write_form
 from review_app.exporting.targets import check_target
 from review_app.model.arrays import Ints
 from review_app.model.errors import ReviewError
-from review_app.model.formats import AGREED as AGREED
-from review_app.model.formats import AUDITED as AUDITED
-from review_app.model.formats import FINAL as FINAL
-from review_app.model.formats import REVOTE as REVOTE
+from review_app.model.formats import AGREED, AUDITED, FINAL, REVOTE
 from review_app.model.grid import Source
 from review_app.model.i18n import _
 from review_app.model.spelling import unused_name

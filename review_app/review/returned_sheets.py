@@ -8,12 +8,12 @@ import numpy as np
 
 from review_app.model import progress
 from review_app.model.errors import ReviewError
+from review_app.model.formats import AGREED, AUDITED, FINAL, REVOTE
 from review_app.model.i18n import _
 from review_app.model.spelling import folded
 from review_app.model.steps import JUDGEMENTS, METHODS, Kind, Ruling, Status
 from review_app.review.answer_file import Answer, read_answers
 from review_app.review.audit import is_ruled_since, verdict, verdict_rulings
-from review_app.review.forms import AGREED, AUDITED, FINAL, REVOTE
 from review_app.review.incoming import Incoming
 from review_app.review.ledger import rulings_for
 from review_app.review.standing import Standing
@@ -47,9 +47,7 @@ def _is_untouched(answer: Answer) -> bool:
     standing, cells, one = answer.standing, answer.cells, np.array([answer.item])
     if cells["status"] in ("unanimous", "single"):
         exported = _known(standing, cells["votes"].rpartition(":")[0])
-        return not answer.note and answer.label == (
-            exported or standing.labels[standing.final_label(standing.status(one), one)[0]]
-        )
+        return not answer.note and answer.label == (exported or standing.final_label_of(answer.item))
     kind = _KIND_OF_METHOD.get(cells["method"])
     if kind in BULK_KINDS and not cells["decided_by"]:
         # The export filled it in, as --resolve does.
@@ -57,7 +55,7 @@ def _is_untouched(answer: Answer) -> bool:
     entry, ruled = standing.ledger.in_force(answer.item), standing.ruled_label(one)[0]
     if entry is None or ruled < 0 or standing.labels[ruled] != answer.label:
         return False
-    is_stale = standing.status(one)[0] == Status.STALE
+    is_stale = standing.status_of(answer.item) is Status.STALE
     return bool(cells["decided_at"]) if is_stale else answer.note in ("", entry[1].note)
 
 
@@ -82,7 +80,7 @@ def _take_export(found: Incoming, answer: Answer) -> None:
         return
     if answer.label is None or not _is_untouched(answer):
         # Nobody signed a row that was typed over by hand, or that the export had filled in.
-        kind = _KIND_OF_METHOD.get(cells["method"] * bool(cells["decided_by"]), Kind.EXPERT)
+        kind = _KIND_OF_METHOD.get(cells["method"], Kind.EXPERT) if cells["decided_by"] else Kind.EXPERT
         # Exports call a plurality a majority too.
         if kind is Kind.MAJORITY and _is_outcome(answer, Kind.PLURALITY) and not _is_outcome(answer, kind):
             kind = Kind.PLURALITY
@@ -98,7 +96,7 @@ def _take_verdict(found: Incoming, answer: Answer, label: str) -> None:
     elif verdict(standing, audit, item) != label:
         for ruling in verdict_rulings(standing, item, label, answer.note):
             found.add(item, ruling)
-        if is_ruled_since(standing, audit, item) and standing.status(np.array([item]))[0] >= Status.DECIDED:
+        if is_ruled_since(standing, audit, item) and standing.status_of(item) >= Status.DECIDED:
             found.decision(standing, item, _ruling(answer, Kind.EXPERT)._replace(by="audit"))
 
 

@@ -96,3 +96,16 @@ def test_feedback_in_a_team_of_two_has_no_figure_of_the_other(tmp_path):
 def test_sheets_with_real_names_beside_pseudonymous_ones_are_pointed_out(team, tmp_path):
     assert team.export(feedback=tmp_path / "f").earlier_sheets == 0
     assert "from an earlier export: 4" in str(team.export(feedback=tmp_path / "f", pseudonyms=True))
+
+
+@pytest.mark.parametrize("others", [[], ["comment"]])
+def test_an_address_that_was_read_as_a_reason_is_hidden(tmp_path, others):
+    rows = [
+        [n, rater, "ab"[(n + k) % 3 == 0], f"10.20.{k}.{n + 100}", *(f"why {n} {k}" for _column in others)]
+        for n in range(40)
+        for k, rater in enumerate(("zelda", "quinn", "xavier"))
+    ]
+    review = Review.open(write_csv(tmp_path / "a.csv", [["item", "rater", "label", "ip", *others], *rows]))
+    for pseudonyms in (False, True):
+        review.export(ratings=tmp_path / "r.csv", pseudonyms=pseudonyms)
+        assert ("10.20." in (tmp_path / "r.csv").read_text(encoding="utf-8")) != pseudonyms

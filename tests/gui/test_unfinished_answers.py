@@ -37,3 +37,14 @@ def test_so_does_a_picture_with_many_labels(lead):
     pane = lead.page.pane
     assert pane.choices.isVisible()
     assert pane.gallery.canvases[0].height() > 0.5 * pane.height()
+
+
+def test_an_answer_that_could_not_be_saved_is_still_unfinished(lead):
+    open_study(lead, "labels", {key: ("Text", ["art", "law"], ["law", "war"], ["war", "art"]) for key in "ab"})
+    lead.press("1", "Return")
+    lead.workspace.session.review.path.unlink()
+    lead.press("2", "Return")
+    lead.dialog.reject()
+    editor = lead.page.pane.editor
+    assert editor.unfinished(lead.workspace.session.review.standings()) == ["b"]
+    editor.discard()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from review_app.model.i18n import _, ngettext, phrases
+from review_app.model.i18n import _, phrases
 from review_app.model.marks import Mark
 from review_app.model.scales import Scale
 from review_app.review.item_detail import Vote
@@ -14,17 +14,13 @@ def marks_in(scale: Scale, answer: str) -> list[Mark]:
 
 def brief(scale: Scale, answer: str) -> str:
     counts = Counter(scale.labels_in(answer))
-    named = [f"{label or _('(no label)')}" + f" ×{n}" * (n > 1) for label, n in counts.items()]
+    named = [(label or _("(no label)")) + (f" ×{n}" if n > 1 else "") for label, n in counts.items()]
     return phrases(named) or scale.shown(answer)
 
 
 def has_suggestions(scale: Scale) -> bool:
     """The consensus model weighs votes for single labels."""
     return scale.notation is None
-
-
-def raters_text(n: int) -> str:
-    return ngettext("{n:,} rater", "{n:,} raters", n).format(n=n)
 
 
 def voters(votes: list[Vote]) -> str:

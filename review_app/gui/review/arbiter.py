@@ -55,7 +55,7 @@ class Arbiter:
         standing, items = session.standing(ALL_RATINGS), self._table.chosen_items()
         if self._queue.audit and item is not None:
             note = self._pane.note.text().strip()
-            self._take(lambda: session.review.give_verdict(standing, item, label, note), np.array([item]))
+            self._take(lambda: session.review.give_verdict(standing, item, label, note), np.array([item]), answers=True)
         elif not len(items) or not (standing.status(items) == Status.DISCUSSING).all():
             self.rule(Kind.EXPERT, label)
         elif self._pane.note.text().strip():
@@ -69,9 +69,10 @@ class Arbiter:
         standing = self._session.standing()
         if not self._session.refuse_trial():
             plan = plan_vote(standing, Kind.MAJORITY, self._table.chosen_items(), parked=True)
-            self.rule(Kind.MAJORITY, standing.labels[plan.labels[0]]) if len(plan.items) else self._pane.say(
-                why_not(plan)
-            )
+            if len(plan.items):
+                self.rule(Kind.MAJORITY, standing.labels[plan.labels[0]])
+            else:
+                self._pane.say(why_not(plan))
 
     def rule(self, kind: Kind, label: str | None = None, reason: str | None = None) -> None:
         session, pane, items = self._session, self._pane, self._table.chosen_items()
@@ -83,7 +84,9 @@ class Arbiter:
             return
         details = (note, pane.cause.currentData(), pane.rule.text(), self.saw_suggestion)
         asks_why = kind is Kind.PARK and len(items) == 1 and not note
-        self._take(lambda: session.review.rule(standing, items, kind, label, *details), items, asks_why)
+        self._take(
+            lambda: session.review.rule(standing, items, kind, label, *details), items, label is not None, asks_why
+        )
 
     def reopen(self) -> None:
         session, items = self._session, self._table.chosen_items()
@@ -106,8 +109,10 @@ class Arbiter:
         is_here = (change.question, change.item) == (self._session.standing().question.id, items[0])
         return str(last.rulings[0].note) if is_here else ""
 
-    def _take(self, step: Callable[[], Change], items: Ints, asks_why: bool = False) -> None:
+    def _take(self, step: Callable[[], Change], items: Ints, answers: bool, asks_why: bool = False) -> None:
         def then() -> None:
+            if answers:
+                self._pane.editor.answered()
             self._pane.note.clear()
             self._pane.clear_cause()
             self._after(items, move_on=not asks_why)

@@ -66,11 +66,12 @@ class Masker:
     def _question(self, question: Question) -> Question:
         if (reason := question.ratings.reason) is None:
             return question
-        # A reason is made of `header: cell` for each of its columns.
+        # A reason is the cell of its only column, or is made of `header: cell` for each of several.
         about = [(f"{d.header}: ", *pair) for d in self.details if not d.is_id for pair in d.owners.items()]
         about.sort(key=lambda found: -len(found[1]))
         if stand_ins := {header + cell: header + self.detail(rater) for header, cell, rater in about}:
-            reason = reason.str.replace_many(stand_ins, leftmost=True)
+            whole = {cell: self.detail(rater) for _header, cell, rater in about}
+            reason = reason.replace(whole).str.replace_many(stand_ins, leftmost=True)
         return replace(question, ratings=replace(question.ratings, reason=self._cells(reason)))
 
     def _dataset(self, dataset: Dataset) -> Dataset:

@@ -66,7 +66,7 @@ class _Reading:
         """The different labels in each question's cells, as they were written."""
         mapping = self._mapping
         rated = [part for part in used_parts(self._version.grids(), mapping, []) if part.mapping.holds_ratings]
-        found = gather(identify(rated, mapping, []), mapping.same_id == "questions")
+        found = gather(identify(rated, mapping, []), mapping)
         cells = {name: [c for c in spellings_of(name, own).counts if c.strip()] for name, own in found.items()}
         return {
             question.name: list(dict.fromkeys(own for c in cells[question.name] for own in _typed_labels(question, c)))

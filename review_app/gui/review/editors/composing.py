@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from review_app.gui.review.answers import brief, marks_in, raters_text, voters
+from review_app.gui.review.answers import brief, marks_in, voters
 from review_app.gui.review.editors.editor import Case, Desk, Editor
 from review_app.gui.widgets import button, entry, holding, key_text, row
 from review_app.model.i18n import _, shortened
@@ -16,6 +16,7 @@ from review_app.model.steps import Status
 from review_app.review.item_detail import Vote, item_detail
 from review_app.review.mark_draft import Draft
 from review_app.review.standing import Standing
+from review_app.review.wording import raters_text
 
 _MOST_VERSIONS = 25
 
@@ -91,7 +92,9 @@ class Composer(Editor):
             item = int(standing.dataset.items.positions(np.array([ground.item], np.uint64))[0])
             # A vote or an exclusion since then has made the changes pointless.
             if item >= 0 and (now := item_detail(standing, item)).status != Status.EXCLUDED:
-                keys += [now.key] * (now.final_label == ground.final != draft.answer)
+                is_as_before = now.final_label == ground.final
+                if is_as_before and draft.answer != ground.final:
+                    keys.append(now.key)
         return keys
 
     def discard(self) -> None:
@@ -109,9 +112,12 @@ class Composer(Editor):
     def decide(self) -> None:
         if objection := self.objection():
             self.desk.say(objection)
-        elif self._ground:
-            self._unfinished.pop(self._ground, None)
+        else:
             self.decided.emit(self.draft.answer)
+
+    def answered(self) -> None:
+        if self._ground:
+            self._unfinished.pop(self._ground, None)
 
     def _offer_versions(self) -> None:
         detail, menu = self.case.detail, QMenu(self.versions)
@@ -133,6 +139,9 @@ class Composer(Editor):
 
     def _take(self, answer: str | None) -> None:
         scale = self.case.standing.question.scale
-        self.draft.take_majority() if answer is None else self.draft.take(marks_in(scale, answer))
+        if answer is None:
+            self.draft.take_majority()
+        else:
+            self.draft.take(marks_in(scale, answer))
         self.begin()
         self.changed()

@@ -71,6 +71,9 @@ class Editor(QObject):
     def leave(self) -> None:
         """Another editor takes over."""
 
+    def answered(self) -> None:
+        """An answer for the item on screen has been saved."""
+
     def unfinished(self, standings: Sequence[Standing]) -> list[str]:
         """The keys of the items whose answer was changed and not yet decided."""
         return []

@@ -7,11 +7,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from review_app.gui.review.answers import raters_text, voters
+from review_app.gui.review.answers import voters
 from review_app.model.i18n import _
 from review_app.model.marks import Mark
 from review_app.review.item_detail import Vote
 from review_app.review.mark_draft import overlap
+from review_app.review.wording import raters_text
 
 _MOST_LANES = 4
 _MOST_NAMED = 2
