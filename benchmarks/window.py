@@ -169,9 +169,9 @@ def with_long_history(source, path):
     """Single decisions, on items from the far end of the queue."""
     from review_app import Review
     from review_app.model.steps import Ruling
+    from review_app.review.items.queue import Query, queued
     from review_app.review.ledger import item_bytes
     from review_app.review.project import new_step
-    from review_app.review.queue import Query, queued
 
     review = Review.open(source, fresh=True)
     standing, project = review.standings()[0], review.project

@@ -12,6 +12,7 @@ import pytest
 
 from review_app import Review
 from review_app.cli.group import cli
+from review_app.cli.language import with_help
 from review_app.model.resources import resource
 from tests.importing.studies import write_workbook
 from tests.support import fill_in, read_sheet, run
@@ -46,6 +47,9 @@ def files(tmp_path, monkeypatch, speak):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setenv("REVIEW_APP_LANGUAGE", "en")
+    # `--language` rewrites the help, for the rest of its process.
+    for described in with_help(cli):
+        monkeypatch.setattr(described, "help", described.help)
     with SAMPLE.open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file))
     for name in "ratings.xlsx", "batch.xlsx":

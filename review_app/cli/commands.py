@@ -64,8 +64,8 @@ def stats(
 @source_options
 def conflicts(sources: Sequence[str], exact_csv: bool, **keywords: Any) -> None:
     """Print the open conflicts as CSV."""
-    from review_app.review.exports import write_queue
-    from review_app.review.queue_table import Wanted
+    from review_app.review.items.queue_table import Wanted
+    from review_app.review.outputs.exports import write_queue
 
     wanted = Wanted(*(keywords.pop(name) for name in ("order", "max_agreement", "differs", "everything")))
     review = open_sources(sources, **keywords)

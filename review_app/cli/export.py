@@ -39,7 +39,7 @@ from review_app.cli.terminal import say
 @source_options
 def export(sources: Sequence[str], **keywords: Any) -> None:
     """Write final labels, reports, feedback sheets and the decision log."""
-    from review_app.review.exports import ExportPlan
+    from review_app.review.outputs.exports import ExportPlan
 
     options = {field.name: keywords.pop(field.name) for field in fields(ExportPlan)}
     say(str(open_sources(sources, **keywords).export(**options)))

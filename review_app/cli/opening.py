@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def open_sources(sources: Sequence[str], **keywords: Any) -> "Review":
-    from review_app.importing.sheets import begin_loading
+    from review_app.importing.formats.sheets import begin_loading
     from review_app.storage.locations import existing_project
 
     def load_workbook(data: bytes) -> None:
@@ -23,8 +23,8 @@ def open_sources(sources: Sequence[str], **keywords: Any) -> "Review":
 
     # The libraries take as long to load as a large file takes to read, so both happen at once.
     with reading_ahead(first := Path(sources[0] if sources else ""), load_workbook):
+        from review_app.review.figures.wording import how_read, of_question
         from review_app.review.review import Review
-        from review_app.review.wording import how_read, of_question
 
         review = Review.open(sources, **keywords)
     for line in how_read(review.project.version) if review.path is None else ():

@@ -20,7 +20,7 @@ from review_app.model.i18n import asked_language
 
 def _preload() -> None:
     # In the opener's order, so that a file opened meanwhile waits its turn instead of entering a half-loaded library.
-    for module in "review_app.review.draft", "review_app.gui.workspace":
+    for module in "review_app.review.sources.draft", "review_app.gui.workspace":
         importlib.import_module(module)
 
 

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from review_app.gui.importing.preview import Preview
     from review_app.gui.place import Detour
     from review_app.gui.workspace import Workspace
-    from review_app.review.draft import Draft
     from review_app.review.project import Project
+    from review_app.review.sources.draft import Draft
 
 
 _COMFORTABLE = QSize(1366, 860)
@@ -110,7 +110,7 @@ class MainWindow(QMainWindow):
         self._show_current()
 
     def edit_mapping(self) -> None:
-        from review_app.review.draft import Draft
+        from review_app.review.sources.draft import Draft
 
         if self.workspace:
             version = self.workspace.session.review.project.version

@@ -21,8 +21,8 @@ from review_app.model.i18n import _, language
 from review_app.model.resources import data_folder, resource
 
 if TYPE_CHECKING:
-    from review_app.review.draft import Draft
     from review_app.review.project import Project
+    from review_app.review.sources.draft import Draft
     from review_app.storage.backups import Backup
 
 SAMPLES = {"en": "synthetic-reviews.csv", "zh_CN": "synthetic-reviews-zh.csv"}
@@ -55,9 +55,9 @@ class Opener(QObject):
 
     def open(self, paths: list[Path], fresh: bool = False, encoding: str | None = None) -> None:
         def work() -> "Project | Draft":
-            from review_app.review.draft import Draft
-            from review_app.review.opening import earlier_project
-            from review_app.review.reading import Reading
+            from review_app.review.sources.draft import Draft
+            from review_app.review.sources.opening import earlier_project
+            from review_app.review.sources.reading import Reading
 
             return (None if fresh else earlier_project(paths)) or Draft.detected(Reading.of_files(paths, encoding))
 
@@ -76,9 +76,9 @@ class Opener(QObject):
 
     def open_sample(self) -> None:
         def work() -> "Project | Draft":
-            from review_app.review.draft import Draft
-            from review_app.review.opening import earlier_project
-            from review_app.review.reading import Reading
+            from review_app.review.sources.draft import Draft
+            from review_app.review.sources.opening import earlier_project
+            from review_app.review.sources.reading import Reading
 
             # A copy, so that its project does not land inside the installed program.
             if not path.exists():
@@ -91,8 +91,8 @@ class Opener(QObject):
 
     def paste(self) -> None:
         def work() -> "Draft":
-            from review_app.review.draft import Draft
-            from review_app.review.reading import Reading
+            from review_app.review.sources.draft import Draft
+            from review_app.review.sources.reading import Reading
 
             return Draft.detected(Reading.of_text(text))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from review_app.gui.preferences import Place
 from review_app.model.view import View
-from review_app.review.queue import Focus
+from review_app.review.items.queue import Focus
 
 if TYPE_CHECKING:
     from review_app.gui.workspace import Workspace

@@ -19,10 +19,10 @@ from review_app.model.i18n import _
 from review_app.model.steps import Step
 from review_app.model.version import Version
 from review_app.model.view import ALL_RATINGS, View, VotedFor
-from review_app.review.analysis import Analysis
+from review_app.review.figures.analysis import Analysis
 from review_app.review.history import Change
+from review_app.review.items.queue import Focus
 from review_app.review.project import Project
-from review_app.review.queue import Focus
 from review_app.review.review import Review
 from review_app.review.setup_changes import Changed
 from review_app.review.standing import Standing

@@ -7,8 +7,8 @@ from review_app.gui.session import Session
 from review_app.gui.tasks import Runner
 from review_app.gui.widgets import ElidedLabel, chip, label, named, set_chip, tip
 from review_app.model.i18n import _
+from review_app.review.figures.wording import items_text
 from review_app.review.standing import Progress
-from review_app.review.wording import items_text
 
 
 class StatusBar(QStatusBar):

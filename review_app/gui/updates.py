@@ -20,10 +20,10 @@ from review_app.model.errors import ReviewError, UnclearEncoding
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Mapping
 from review_app.model.version import Version
-from review_app.review.opening import has_changed
-from review_app.review.reading import Reading
-from review_app.review.rereading import reread
-from review_app.review.update import plan_update, update_summary
+from review_app.review.sources.opening import has_changed
+from review_app.review.sources.reading import Reading
+from review_app.review.sources.rereading import reread
+from review_app.review.sources.update import plan_update, update_summary
 
 _EVERY = 3000
 

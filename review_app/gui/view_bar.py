@@ -13,7 +13,7 @@ from review_app.gui.widgets import STRETCH, button, clear, entry, label, literal
 from review_app.model.i18n import _, listed, shortened
 from review_app.model.view import ALL_RATINGS, ColumnIs, Condition, RatedBy, VotedFor
 from review_app.review import setup_changes
-from review_app.review.grouping import column_values, groupable_columns
+from review_app.review.figures.grouping import column_values, groupable_columns
 
 _MOST_IN_A_MENU = 20
 _MOST_CHIPS = 5

@@ -8,16 +8,16 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-from review_app.importing import limits
+from review_app.importing.formats import limits
 from review_app.importing.keys import Identity
-from review_app.importing.label_lists import Splitter
 from review_app.importing.labels import Places, Spellings
-from review_app.importing.mark_rows import gathered_marks
+from review_app.importing.marks.label_lists import Splitter
+from review_app.importing.marks.mark_rows import gathered_marks
+from review_app.importing.marks.ticks import ticked_labels
 from review_app.importing.missing import comparable
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part, coded
 from review_app.importing.platforms import FINAL_LABELS
-from review_app.importing.ticks import ticked_labels
 from review_app.model.arrays import Ints, group_bounds, stable_order
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, shortened

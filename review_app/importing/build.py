@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from review_app.importing import checks
-from review_app.importing.answer_kinds import kind_of, with_regions_apart
 from review_app.importing.answers import Answers, gather, spellings_of
 from review_app.importing.column_checks import column_notices, tick_notices
 from review_app.importing.gold import gold_cells, gold_of_items, spelled_like
 from review_app.importing.items import build_items, joined_to
 from review_app.importing.keys import identify
-from review_app.importing.label_rows import LabelRows
 from review_app.importing.labels import read_vocabulary
-from review_app.importing.marked import read_marked
+from review_app.importing.marks.answer_kinds import kind_of, with_regions_apart
+from review_app.importing.marks.label_rows import LabelRows
+from review_app.importing.marks.marked import read_marked
+from review_app.importing.marks.regions import region_kind
 from review_app.importing.parts import used_parts
 from review_app.importing.platforms import FINAL_LABELS
 from review_app.importing.ratings import RatingsReader
-from review_app.importing.regions import region_kind
 from review_app.importing.table import Table
 from review_app.model import progress
 from review_app.model.dataset import Dataset, Notice, Question

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from review_app.importing import limits
+from review_app.importing.formats import limits
 from review_app.importing.keys import Identity
+from review_app.importing.marks.regions import region_kind
 from review_app.importing.missing import comparable
 from review_app.importing.parts import Part
-from review_app.importing.regions import region_kind
 from review_app.model.dataset import Notice, Question
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _

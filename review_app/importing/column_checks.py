@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from review_app.importing.hints import Hint, hint_of, names_a_machine
-from review_app.importing.likeness import agreement, mean_agreement
+from review_app.importing.detection.hints import Hint, hint_of, names_a_machine
+from review_app.importing.detection.likeness import agreement, mean_agreement
+from review_app.importing.detection.profile import Profile
+from review_app.importing.marks.ticks import are_ticks
 from review_app.importing.parts import Part
-from review_app.importing.profile import Profile
-from review_app.importing.ticks import are_ticks
 from review_app.model.dataset import Notice, Question
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Mapping, Role

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from review_app.importing.answers import Answers, cells_of
-from review_app.importing.hints import Hint, hint_of, names_an_outcome
+from review_app.importing.detection.hints import Hint, hint_of, names_an_outcome
 from review_app.importing.items import per_item
 from review_app.importing.keys import Identity
 from review_app.importing.missing import comparable

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from review_app.importing.contents import are_pictures
-from review_app.importing.hints import Hint, hint_of
+from review_app.importing.detection.contents import are_pictures
+from review_app.importing.detection.hints import Hint, hint_of
 from review_app.importing.keys import Identity, in_batch, written_keys
 from review_app.importing.names import distinguishing
 from review_app.importing.parts import Part

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from review_app.importing.cells import evaluated
+from review_app.importing.formats.cells import evaluated
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part
 from review_app.importing.reused_ids import Rows, told_apart

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from review_app.importing import limits
-from review_app.importing.cells import without_exponent
-from review_app.importing.label_lists import Splitter
+from review_app.importing.formats import limits
+from review_app.importing.formats.cells import without_exponent
+from review_app.importing.marks.label_lists import Splitter
 from review_app.importing.missing import is_doubtful, is_missing
 from review_app.importing.typos import likely_typos
 from review_app.model.dataset import Notice

@@ -1,6 +1,6 @@
 """Which cells are not ratings."""
 
-from review_app.importing.cells import without_exponent
+from review_app.importing.formats.cells import without_exponent
 from review_app.model.spelling import folded
 
 _ALWAYS = frozenset(

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from review_app.importing.cells import evaluated
-from review_app.importing.hints import names_an_outcome
+from review_app.importing.detection.hints import names_an_outcome
+from review_app.importing.formats.cells import evaluated
 from review_app.importing.platforms import own_name, platform_named
 from review_app.importing.table import Table
 from review_app.model.arrays import Ints

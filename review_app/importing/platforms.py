@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from review_app.importing.hints import Hint
+from review_app.importing.detection.hints import Hint
 from review_app.model.mapping import Role
 
 

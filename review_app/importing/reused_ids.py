@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from review_app.importing.label_rows import LabelRows
+from review_app.importing.marks.label_rows import LabelRows
 from review_app.importing.names import short_names
 from review_app.importing.parts import Part
 from review_app.model.arrays import Ints, first_members

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from review_app.importing.hints import names_a_machine, names_an_outcome
+from review_app.importing.detection.hints import names_a_machine, names_an_outcome
 from review_app.importing.parts import Part, coded
 from review_app.importing.typos import likely_typos
 from review_app.model.arrays import Ints

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
-from review_app.importing.shape import find_shape
+from review_app.importing.detection.shape import find_shape
 from review_app.importing.table import Table
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid

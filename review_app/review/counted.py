@@ -13,7 +13,7 @@ from review_app.model.i18n import _, listed
 from review_app.model.spelling import folded, natural_key
 from review_app.model.steps import QuestionSetup, with_merge
 from review_app.model.view import ColumnIs, Condition, RatedBy
-from review_app.review.grouping import items_with
+from review_app.review.figures.grouping import items_with
 from review_app.stats.ballots import Ballots
 from review_app.stats.markings import marking_of
 from review_app.stats.spots import Merged

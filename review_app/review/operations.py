@@ -13,16 +13,17 @@ from review_app.model.i18n import _, ngettext, shortened
 from review_app.model.steps import CAUSES, Kind, Ruling, Setup, Status
 from review_app.model.version import Version
 from review_app.model.view import ALL_RATINGS
-from review_app.review import opening, setup_changes
-from review_app.review.audit import verdict_rulings
+from review_app.review import setup_changes
+from review_app.review.figures.wording import items_text
 from review_app.review.history import Change
-from review_app.review.incoming import Incoming
 from review_app.review.ledger import item_bytes
 from review_app.review.project import Project, new_step
+from review_app.review.rounds.audit import verdict_rulings
+from review_app.review.rounds.incoming import Incoming
+from review_app.review.sources import opening
+from review_app.review.sources.update import Update, updating
 from review_app.review.standing import Standing, among
-from review_app.review.update import Update, updating
 from review_app.review.voting import VotePlan, overturned
-from review_app.review.wording import items_text
 
 P = ParamSpec("P")
 

@@ -8,29 +8,30 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from review_app.importing.cells import as_text
+from review_app.importing.formats.cells import as_text
 from review_app.model.dataset import Notice
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.steps import Kind
 from review_app.model.view import ALL_RATINGS, View
-from review_app.review import opening, setup_changes
-from review_app.review.agreement import Agreement
-from review_app.review.analysis import Analysis
+from review_app.review import setup_changes
 from review_app.review.by_name import Keys, PathLike, login_name
-from review_app.review.choices import from_keywords
-from review_app.review.label_table import label_table
-from review_app.review.queue_table import Wanted, queue_table
-from review_app.review.returned_sheets import own_decisions
+from review_app.review.figures.agreement import Agreement
+from review_app.review.figures.analysis import Analysis
+from review_app.review.items.queue_table import Wanted, queue_table
+from review_app.review.items.typed_answers import check_fits, chosen_label, looks_mistyped
+from review_app.review.outputs.label_table import label_table
 from review_app.review.round_trips import RoundTrips
+from review_app.review.rounds.returned_sheets import own_decisions
+from review_app.review.sources import opening
+from review_app.review.sources.choices import from_keywords
 from review_app.review.suggestions import wrong_labels_left
-from review_app.review.typed_answers import check_fits, chosen_label, looks_mistyped
 from review_app.review.voting import BULK_KINDS, LIKELY, VotePlan, plan_vote
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from review_app.review.exports import Exported
+    from review_app.review.outputs.exports import Exported
 
 
 class Review(RoundTrips):
@@ -106,7 +107,7 @@ class Review(RoundTrips):
         **options: Any,
     ) -> "Exported":
         """Writes results. The keywords are the options of `review-app export`."""
-        from review_app.review import exports
+        from review_app.review.outputs import exports
 
         plan = exports.ExportPlan.of(labels=labels, rater_report=rater_report, **options)
         return exports.export(self.project, self.standings(question, view), plan)

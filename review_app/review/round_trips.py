@@ -8,16 +8,17 @@ from review_app.model.arrays import Ints
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
 from review_app.model.steps import Audit
-from review_app.review import opening, setup_changes
-from review_app.review.audit import AuditPlan, AuditResult, audit_result, audited_items, draw_audit
-from review_app.review.bringing_back import incoming
+from review_app.review import setup_changes
 from review_app.review.by_name import ByName, Keys, PathLike
-from review_app.review.choices import from_keywords
-from review_app.review.forms import Forms
-from review_app.review.incoming import Incoming
-from review_app.review.queue import Query, queued
-from review_app.review.rereading import reread
-from review_app.review.update import Update, plan_update, update_summary
+from review_app.review.items.queue import Query, queued
+from review_app.review.rounds.audit import AuditPlan, AuditResult, audit_result, audited_items, draw_audit
+from review_app.review.rounds.bringing_back import incoming
+from review_app.review.rounds.forms import Forms
+from review_app.review.rounds.incoming import Incoming
+from review_app.review.sources import opening
+from review_app.review.sources.choices import from_keywords
+from review_app.review.sources.rereading import reread
+from review_app.review.sources.update import Update, plan_update, update_summary
 
 
 class RoundTrips(ByName):

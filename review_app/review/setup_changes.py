@@ -8,8 +8,8 @@ from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
 from review_app.model.spelling import number
 from review_app.model.steps import Audit, Setup, with_merge
+from review_app.review.sources.versions import with_headlines
 from review_app.review.standing import Standing
-from review_app.review.versions import with_headlines
 from review_app.review.weight_file import WeightTable, checked_weights
 from review_app.stats.agreement import applicable, title_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from review_app.importing.files import read_sources
+from review_app.importing.formats.files import read_sources
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
 from review_app.model.spelling import number

@@ -10,7 +10,7 @@ import pytest
 from review_app import Review
 from review_app.cli.main import main
 from review_app.exporting.workbook import Sheet, write_workbook
-from review_app.importing import sheets
+from review_app.importing.formats import sheets
 from review_app.model import progress
 from review_app.model.errors import Cancelled
 from tests.support import CLEAN, DATA, run

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from review_app import Review
-from review_app.review.audit import audited_items
+from review_app.review.rounds.audit import audited_items
 from tests.exporting.reading import export_all, page_text, team_rows
 from tests.support import DATA, read_sheet, write_csv
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import openpyxl
 
 from review_app.importing.build import build
-from review_app.importing.detect import detect
-from review_app.importing.files import read_sources
+from review_app.importing.detection.detect import detect
+from review_app.importing.formats.files import read_sources
 from review_app.importing.options import Options
 
 SENTIMENT = ("positive", "neutral", "negative")

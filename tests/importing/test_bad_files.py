@@ -13,8 +13,8 @@ import polars as pl
 import pytest
 
 from review_app import Review, ReviewError
-from review_app.importing import limits
-from review_app.importing.by_content import read_bytes
+from review_app.importing.formats import limits
+from review_app.importing.formats.by_content import read_bytes
 from review_app.model.errors import UnclearEncoding
 from tests.support import DATA
 

@@ -9,7 +9,7 @@ import pytest
 from review_app import Review
 from review_app.importing.options import Options
 from review_app.model.errors import ReviewError
-from review_app.review.reading import Reading
+from review_app.review.sources.reading import Reading
 from tests.importing.studies import FIVE, PEOPLE, assert_holds, read, study, write_json, write_workbook
 
 RATINGS = study(gaps=0.2)

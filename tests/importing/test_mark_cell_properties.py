@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from review_app import Review, ReviewError
-from review_app.importing.mark_cells import read_marks
+from review_app.importing.marks.mark_cells import read_marks
 from review_app.model.scales import SCALES
 
 KINDS = ["set", "span", "box"]

@@ -3,7 +3,7 @@
 import pytest
 
 from review_app.importing.options import Options
-from review_app.review.reading import Reading, save_mapping
+from review_app.review.sources.reading import Reading, save_mapping
 from tests.importing.studies import PEOPLE, assert_holds, read, study, turned, with_columns, write_workbook
 from tests.support import run, stats, write_csv
 

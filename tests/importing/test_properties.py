@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from review_app.importing.build import build
-from review_app.importing.by_content import read_bytes
-from review_app.importing.detect import detect
+from review_app.importing.detection.detect import detect
+from review_app.importing.formats.by_content import read_bytes
 from review_app.importing.options import LAYOUTS, Options
 from review_app.model.errors import ReviewError
 from tests.importing.studies import (

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from review_app.importing.mark_cells import read_marks
+from review_app.importing.marks.mark_cells import read_marks
 from review_app.model.doubt import Doubt
 from review_app.model.errors import ReviewError
 from review_app.model.marks import Mark

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from review_app.importing.build import build
-from review_app.importing.detect import detect
-from review_app.importing.mark_cells import read_marks
+from review_app.importing.detection.detect import detect
+from review_app.importing.formats.records import read_pandas
+from review_app.importing.marks.mark_cells import read_marks
 from review_app.importing.options import Options
-from review_app.importing.records import read_pandas
 from review_app.model.errors import ReviewError
 from review_app.model.scales import SCALES
 from tests.importing.marking import CHINESE_TOPICS, TOPICS, answers, labels_in, rewritten, sets

@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 from review_app.model.dataset import Items
-from review_app.review.exhibit import Turn, exhibit, gist
-from review_app.review.picture_files import find_picture
+from review_app.review.items.exhibit import Turn, exhibit, gist
+from review_app.review.items.picture_files import find_picture
 
 
 def shown_as(texts, others):

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from review_app.model.marks import Mark
 from review_app.model.scales import SCALES
-from review_app.review.mark_draft import Draft
+from review_app.review.items.mark_draft import Draft
 
 SPANS = SCALES["span"]
 span = st.builds(

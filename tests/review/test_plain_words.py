@@ -3,7 +3,7 @@
 import pytest
 
 from review_app import Review
-from review_app.review.grouping import periods
+from review_app.review.figures.grouping import periods
 from tests.support import write_csv
 
 

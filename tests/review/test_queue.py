@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from review_app import Review, ReviewError
-from review_app.review.queue import Query, queued
+from review_app.review.items.queue import Query, queued
 
 
 def review_of(*votes, **options):

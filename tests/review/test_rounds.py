@@ -7,7 +7,7 @@ import pytest
 
 from review_app import Review
 from review_app.model.resources import resource
-from review_app.review.lessons import lessons
+from review_app.review.items.lessons import lessons
 from review_app.review.suggestions import known_labels
 from tests.review.test_decisions import rows
 from tests.review.test_queue import review_of

@@ -2,7 +2,7 @@ import pytest
 
 from review_app import Review, ReviewError
 from review_app.importing.options import Options
-from review_app.review.reading import Reading
+from review_app.review.sources.reading import Reading
 from tests.support import figure, write_csv
 
 HEADER = ["id", "text", "rater1", "rater2", "rater3"]

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from review_app.review.findings import findings
+from review_app.review.figures.findings import findings
 from tests.stats.synthetic import analysis_of, ratings
 
 BATCHES = 6

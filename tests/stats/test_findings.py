@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from review_app.review.findings import findings
+from review_app.review.figures.findings import findings
 from tests.stats import oracles, simulation
 from tests.stats.synthetic import analysis_of, ratings
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats as scipy_stats
 
 from review_app.model.view import ColumnIs, View
-from review_app.review.rater_profiles import confusion_matrices
+from review_app.review.figures.rater_profiles import confusion_matrices
 from review_app.stats.raters import Rate
 from tests.stats import oracles
 from tests.stats.synthetic import analysis_of, long_frame, open_frame, ratings, review_of

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from review_app.exporting.delimited import runs_as_formula, write_csv
-from review_app.importing.cells import as_text, text_frame
+from review_app.importing.formats.cells import as_text, text_frame
 from review_app.importing.parts import coded
 from review_app.model.arrays import factorize, group_bounds
 from review_app.stats.bootstrap import bca_interval

@@ -26,7 +26,14 @@ def processes():
     if "forkserver" not in multiprocessing.get_all_start_methods():
         pytest.skip("needs fork")
     context = multiprocessing.get_context("forkserver")
-    loaded = ["pytest", victim.__name__, "review_app.review.exports", "rustpy_xlsxwriter", "pyarrow.csv", "clevercsv"]
+    loaded = [
+        "pytest",
+        victim.__name__,
+        "review_app.review.outputs.exports",
+        "rustpy_xlsxwriter",
+        "pyarrow.csv",
+        "clevercsv",
+    ]
     context.set_forkserver_preload(loaded)
     return context
 

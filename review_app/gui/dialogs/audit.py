@@ -13,8 +13,16 @@ from review_app.model.i18n import _
 from review_app.model.steps import Audit
 from review_app.model.view import ALL_RATINGS
 from review_app.review import setup_changes
-from review_app.review.audit import BY_LABEL, BY_RATER, AuditPlan, audit_result, audited_items, draw_audit, error_text
-from review_app.review.grouping import groupable_columns
+from review_app.review.figures.grouping import groupable_columns
+from review_app.review.rounds.audit import (
+    BY_LABEL,
+    BY_RATER,
+    AuditPlan,
+    audit_result,
+    audited_items,
+    draw_audit,
+    error_text,
+)
 
 
 def _percent(value: float, low: float, high: float) -> QDoubleSpinBox:

@@ -17,7 +17,7 @@ from review_app.model.i18n import _, clauses, ngettext
 from review_app.model.resources import data_folder
 from review_app.model.steps import UNSETTLED
 from review_app.model.view import ALL_RATINGS
-from review_app.review.exports import Exported, ExportPlan, checked_targets, export, losses_of
+from review_app.review.outputs.exports import Exported, ExportPlan, checked_targets, export, losses_of
 from review_app.review.standing import Standing, among
 
 

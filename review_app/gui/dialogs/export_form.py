@@ -11,7 +11,7 @@ from review_app.gui.widgets import STRETCH, column, combo, holding, offer, tip
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.version import Version
-from review_app.review.grouping import groupable_columns
+from review_app.review.figures.grouping import groupable_columns
 from review_app.review.outputs.plan import FEEDBACK_FORMATS, FOLDER, OUTPUTS, ExportPlan
 from review_app.review.outputs.source_copy import copy_suffixes
 

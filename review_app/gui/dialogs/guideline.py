@@ -8,8 +8,9 @@ from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import label, named, scrolling
 from review_app.model.i18n import _, shortened
 from review_app.model.view import ALL_RATINGS
-from review_app.review import focus, setup_changes
-from review_app.review.lessons import Lesson, cause_names, lessons
+from review_app.review import setup_changes
+from review_app.review.figures import focus
+from review_app.review.items.lessons import Lesson, cause_names, lessons
 
 _MOST_DEFINED = 300
 

@@ -11,7 +11,7 @@ from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import label
 from review_app.model.i18n import _
 from review_app.model.steps import ITEM_ID, Step
-from review_app.review import focus
+from review_app.review.figures import focus
 from review_app.review.history import described
 
 

@@ -12,7 +12,7 @@ from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import label, named
 from review_app.model.i18n import _, listed
 from review_app.model.steps import Kind
-from review_app.review.incoming import Incoming
+from review_app.review.rounds.incoming import Incoming
 
 
 def choose_returns(parent: QWidget, session: Session, settle: Callable[[], object]) -> None:

@@ -13,7 +13,7 @@ from review_app.model.i18n import _, listed, sentences
 from review_app.model.spelling import comma_separated
 from review_app.model.steps import UNSETTLED, Status
 from review_app.model.view import ALL_RATINGS
-from review_app.review.queue import Query, queued
+from review_app.review.items.queue import Query, queued
 from review_app.review.standing import among
 
 

@@ -10,7 +10,7 @@ from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import button, label
 from review_app.model.advice import without_options
 from review_app.model.i18n import _
-from review_app.review.update import Update
+from review_app.review.sources.update import Update
 
 
 class UpdateDialog(Dialog):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from review_app.gui.importing.question import question_parts
 from review_app.gui.widgets import STRETCH, Part, button, card, clear, column, holding, label, row
 from review_app.importing.column_checks import yes_or_no
-from review_app.importing.detect_ticks import joined, separated
+from review_app.importing.detection.detect_ticks import joined, separated
 from review_app.model.advice import without_options
 from review_app.model.dataset import Dataset, Notice
 from review_app.model.doubt import Doubt
@@ -19,9 +19,9 @@ from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed, ngettext
 from review_app.model.mapping import Mapping
 from review_app.model.marks import NOTHING
-from review_app.review.draft import Draft
-from review_app.review.mapping_edits import with_settings
-from review_app.review.wording import items_text
+from review_app.review.figures.wording import items_text
+from review_app.review.sources.draft import Draft
+from review_app.review.sources.mapping_edits import with_settings
 
 _MOST_QUESTIONS = 40
 _MOST_NOTICES = 60

@@ -25,13 +25,13 @@ from review_app.gui.widgets import (
     row,
     scrolling,
 )
-from review_app.importing.detect import stated_shape
+from review_app.importing.detection.detect import stated_shape
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Mapping, Role
-from review_app.review import mapping_edits as edits
-from review_app.review.draft import Draft
-from review_app.review.reading import save_mapping
+from review_app.review.sources import mapping_edits as edits
+from review_app.review.sources.draft import Draft
+from review_app.review.sources.reading import save_mapping
 
 _SMALL_CELLS = 20_000
 

@@ -13,7 +13,7 @@ from review_app.model.dataset import Dataset, Question
 from review_app.model.i18n import _, shortened
 from review_app.model.mapping import Mapping
 from review_app.model.spelling import number
-from review_app.review.mapping_edits import with_settings
+from review_app.review.sources.mapping_edits import with_settings
 
 _MOST_LABELS = 12
 _MOST_WORK = 20_000_000

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from review_app.gui.session import Session
 from review_app.gui.widgets import STRETCH, Part, column, explainer, label, row
-from review_app.review.analysis import Analysis
+from review_app.review.figures.analysis import Analysis
 
 Show = Callable[[], object]
 

@@ -9,8 +9,8 @@ from review_app.gui.session import Session
 from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import button, label, show_text
 from review_app.model.i18n import _, sentences
-from review_app.review import focus
-from review_app.review.analysis import Analysis
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
 from review_app.stats.agreement import usual_coefficients
 from review_app.stats.coefficient import Coefficient
 

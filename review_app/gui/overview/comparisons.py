@@ -13,11 +13,12 @@ from review_app.gui.widgets import button, combo, label, offer, show_text
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, sentences
 from review_app.model.view import ColumnIs, VotedFor
-from review_app.review import focus, setup_changes
-from review_app.review.agreement import worst_first
-from review_app.review.analysis import Analysis
-from review_app.review.grouping import Grouping, by_column, groupable_columns
-from review_app.review.wording import bridge_text, items_text
+from review_app.review import setup_changes
+from review_app.review.figures import focus
+from review_app.review.figures.agreement import worst_first
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.grouping import Grouping, by_column, groupable_columns
+from review_app.review.figures.wording import bridge_text, items_text
 from review_app.stats.coefficient import Coefficient
 
 _MOST_GROUPS_SHOWN = 30

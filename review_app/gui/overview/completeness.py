@@ -10,9 +10,9 @@ from review_app.gui.overview.labels import binned, compact
 from review_app.gui.session import Session
 from review_app.gui.widgets import button, label, show_text
 from review_app.model.i18n import _
-from review_app.review import focus
-from review_app.review.analysis import Analysis
-from review_app.review.wording import coverage_text, gold_text, items_text
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.wording import coverage_text, gold_text, items_text
 
 
 class CompletenessCard(Card):

@@ -7,9 +7,9 @@ from review_app.gui.overview.coefficients import meaning
 from review_app.gui.session import Session
 from review_app.gui.tables import Field, FigureTable
 from review_app.model.i18n import _
-from review_app.review import focus
-from review_app.review.analysis import Analysis
-from review_app.review.wording import figure_names, figure_text
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.wording import figure_names, figure_text
 from review_app.stats.coefficient import Coefficient
 
 Row = tuple[str, list[Coefficient]]

@@ -7,9 +7,9 @@ from review_app.gui.overview.card import Card, Show
 from review_app.gui.session import Session
 from review_app.gui.widgets import button, clear, column, label, row
 from review_app.model.i18n import _
-from review_app.review import focus
-from review_app.review.analysis import Analysis
-from review_app.review.findings import Finding, findings
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.findings import Finding, findings
 
 
 class FindingsCard(Card):

@@ -22,9 +22,9 @@ from review_app.gui.widgets import (
     show_text,
 )
 from review_app.model.i18n import _, clauses, ngettext, phrases, sentences
-from review_app.review import focus
-from review_app.review.analysis import Analysis
-from review_app.review.wording import changes, counts_text, range_text
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.wording import changes, counts_text, range_text
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.conventions import band
 

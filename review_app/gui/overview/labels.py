@@ -14,9 +14,9 @@ from review_app.gui.tables import Field, FigureTable
 from review_app.gui.widgets import ElidedLabel, label, show_text
 from review_app.model.arrays import Floats, largest
 from review_app.model.i18n import _
-from review_app.review import focus
-from review_app.review.analysis import Analysis
-from review_app.review.wording import items_text
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.wording import items_text
 from review_app.stats.label_pairs import LabelPair
 from review_app.stats.spot_names import worded
 from review_app.stats.votes import Votes

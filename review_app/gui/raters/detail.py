@@ -18,9 +18,10 @@ from review_app.gui.view_bar import leave_out
 from review_app.gui.widgets import ElidedLabel, button, column, combo, entry, holding, label, offer, row, show_text
 from review_app.model.arrays import ratio
 from review_app.model.i18n import _, listed
-from review_app.review import focus, setup_changes
-from review_app.review.analysis import Analysis
-from review_app.review.rater_profiles import RaterProfile, as_seen_by, confusion_matrices
+from review_app.review import setup_changes
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.rater_profiles import RaterProfile, as_seen_by, confusion_matrices
 from review_app.stats.pairs import RaterPair
 from review_app.stats.raters import Confusion
 

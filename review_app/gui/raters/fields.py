@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from review_app.gui import theme
 from review_app.gui.tables import Field
 from review_app.model.i18n import _, phrases
-from review_app.review.rater_profiles import RaterProfile
-from review_app.review.rater_tables import confusion_text
-from review_app.review.wording import figure_text, rate_text
+from review_app.review.figures.rater_profiles import RaterProfile
+from review_app.review.figures.rater_tables import confusion_text
+from review_app.review.figures.wording import figure_text, rate_text
 
 
 def _marks(profile: RaterProfile) -> str:

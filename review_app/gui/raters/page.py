@@ -18,11 +18,11 @@ from review_app.gui.tables import FigureTable
 from review_app.gui.tasks import busy_line
 from review_app.gui.widgets import button, card, clear, column, holding, label, row, scrolling
 from review_app.model.i18n import _, clauses, sentences, shortened
-from review_app.review import focus
-from review_app.review.analysis import Analysis
-from review_app.review.pair_matrix import PairMatrix, pair_matrix
-from review_app.review.rater_profiles import RaterProfile
-from review_app.review.wording import items_text, with_marks_note
+from review_app.review.figures import focus
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.pair_matrix import PairMatrix, pair_matrix
+from review_app.review.figures.rater_profiles import RaterProfile
+from review_app.review.figures.wording import items_text, with_marks_note
 
 _MOST_CHARTED = 60
 _MOST_PAIRED = 10

@@ -5,7 +5,7 @@ from collections import Counter
 from review_app.model.i18n import _, phrases
 from review_app.model.marks import Mark
 from review_app.model.scales import Scale
-from review_app.review.item_detail import Vote
+from review_app.review.items.item_detail import Vote
 
 
 def marks_in(scale: Scale, answer: str) -> list[Mark]:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from review_app.gui.label_style import LabelStyle
 from review_app.gui.review.answers import voters
 from review_app.model.spelling import folded
-from review_app.review.item_detail import Vote
+from review_app.review.items.item_detail import Vote
 from review_app.review.standing import Standing
 
 MOST_ROWS = 7

@@ -11,7 +11,7 @@ from review_app.gui.widgets import STRETCH, button, column, label, literal, row
 from review_app.model.i18n import _, ngettext
 from review_app.model.steps import Status
 from review_app.model.view import ALL_RATINGS
-from review_app.review.other_questions import next_unsettled
+from review_app.review.items.other_questions import next_unsettled
 
 
 class Ending(QFrame):

@@ -36,8 +36,8 @@ from review_app.gui.widgets import (
 )
 from review_app.model.i18n import _
 from review_app.model.steps import Status
-from review_app.review.item_detail import ItemDetail
-from review_app.review.lessons import cause_names
+from review_app.review.items.item_detail import ItemDetail
+from review_app.review.items.lessons import cause_names
 
 _TONES = {Status.DECIDED: "good", Status.DISCUSSING: "warn", Status.STALE: "bad"}
 _THREAD_LINES, _LINES_UNDER_A_PICTURE, _LINES_OF_DETAILS = 4, 9, 2

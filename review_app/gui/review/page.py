@@ -22,9 +22,9 @@ from review_app.gui.session import Session
 from review_app.gui.widgets import column, holding, tip
 from review_app.model.i18n import _, listed, ngettext
 from review_app.model.steps import Kind
-from review_app.review.audit import verdict
 from review_app.review.history import Change
-from review_app.review.item_detail import item_detail
+from review_app.review.items.item_detail import item_detail
+from review_app.review.rounds.audit import verdict
 
 
 class ReviewPage(QWidget):

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from review_app.gui import theme
-from review_app.review.exhibit import Passage, Turn
+from review_app.review.items.exhibit import Passage, Turn
 
 _SHORT = 500
 _MOST_COLUMNS = 3

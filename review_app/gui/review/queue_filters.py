@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from review_app.gui.widgets import combo, named, offer
 from review_app.model.i18n import _
 from review_app.model.steps import UNSETTLED, Status
-from review_app.review.queue import ORDERS, UNDECIDED, Focus, Query, threshold
+from review_app.review.items.queue import ORDERS, UNDECIDED, Focus, Query, threshold
 
 _LIMITS = ("0", "1/5", "1/4", "1/3", "2/5", "1/2", "3/5", "2/3", "4/5")
 

@@ -17,10 +17,10 @@ from review_app.gui.widgets import STRETCH, button, column, holding, key_text, l
 from review_app.model.arrays import Flags, Ints
 from review_app.model.i18n import _, ngettext
 from review_app.model.steps import UNSETTLED, Audit, Status
-from review_app.review.audit import audited_items, verdict
-from review_app.review.queue import Focus, Query, disputes, queued
+from review_app.review.figures.wording import items_text
+from review_app.review.items.queue import Focus, Query, disputes, queued
+from review_app.review.rounds.audit import audited_items, verdict
 from review_app.review.standing import among
-from review_app.review.wording import items_text
 
 _LOOK_AHEAD = 64
 

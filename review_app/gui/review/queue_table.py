@@ -19,8 +19,8 @@ from review_app.model.dataset import Items
 from review_app.model.i18n import _, shortened
 from review_app.model.marks import NOTHING
 from review_app.model.steps import Status
-from review_app.review.audit import verdict
-from review_app.review.exhibit import gist
+from review_app.review.items.exhibit import gist
+from review_app.review.rounds.audit import verdict
 
 AGREEMENT, VOTES, ITEM, OUTCOME = range(4)
 _CACHED_ROWS = 500

@@ -9,10 +9,10 @@ from review_app.gui.review.plain_text import Facts, Paragraph, Piece, SideBySide
 from review_app.model.i18n import _, sentences, shortened
 from review_app.model.scales import Scale
 from review_app.model.steps import Kind, Status
-from review_app.review.exhibit import Exhibit
-from review_app.review.item_detail import ItemDetail, Vote
+from review_app.review.items.exhibit import Exhibit
+from review_app.review.items.item_detail import ItemDetail, Vote
+from review_app.review.items.lessons import cause_names
 from review_app.review.ledger import Entry, when, who
-from review_app.review.lessons import cause_names
 
 _LETTERS_BESIDE_A_VOTE = 50
 _FEW_VOTERS = 8

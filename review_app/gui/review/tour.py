@@ -3,7 +3,7 @@
 from review_app.gui.review.queue_panel import QueuePanel
 from review_app.gui.session import Session
 from review_app.model.dataset import Question
-from review_app.review.other_questions import open_on_item
+from review_app.review.items.other_questions import open_on_item
 
 
 class Tour:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from review_app.exporting.document import Axis, Block, Cell, Chart, Estimate, Number, Table, Text
 from review_app.model.i18n import _
-from review_app.review.analysis import Analysis
+from review_app.review.figures.analysis import Analysis
 from review_app.stats.coefficient import Coefficient
 from review_app.stats.raters import Rate
 

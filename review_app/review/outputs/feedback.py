@@ -13,15 +13,15 @@ from review_app.exporting.rater_workbook import excerpt
 from review_app.exporting.workbook import Sheet
 from review_app.model.i18n import _
 from review_app.model.spelling import unused_name
-from review_app.review.analysis import Analysis
-from review_app.review.differing import item_texts
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.differing import item_texts
+from review_app.review.figures.rater_profiles import RaterProfile
+from review_app.review.figures.wording import items_text, with_marks_note
 from review_app.review.outputs import blocks
 from review_app.review.outputs.labels import rating_rows
 from review_app.review.outputs.mark_cases import mark_by_mark
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.pseudonyms import name_finder
-from review_app.review.rater_profiles import RaterProfile
-from review_app.review.wording import items_text, with_marks_note
 from review_app.stats.raters import Rate
 
 _SMALLEST_TEAM = 3

@@ -11,7 +11,7 @@ from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
 from review_app.model.spelling import natural_key, unused_name
 from review_app.model.steps import UNSETTLED
-from review_app.review.label_table import interleaved, looked_up, with_item_columns
+from review_app.review.outputs.label_table import interleaved, looked_up, with_item_columns
 from review_app.review.outputs.plan import ExportPlan
 from review_app.review.standing import Standing
 from review_app.review.suggestions import suggestions

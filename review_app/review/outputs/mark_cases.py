@@ -8,8 +8,8 @@ import polars as pl
 
 from review_app.model.i18n import _, shortened
 from review_app.model.marks import Mark
-from review_app.review.item_detail import item_detail
-from review_app.review.label_table import looked_up
+from review_app.review.items.item_detail import item_detail
+from review_app.review.outputs.label_table import looked_up
 from review_app.review.standing import Standing
 from review_app.stats.item_spots import spots
 from review_app.stats.spot_names import NOT_MARKED, worded

@@ -14,7 +14,7 @@ from review_app.model.grid import Source
 from review_app.model.i18n import _, listed
 from review_app.model.steps import Kind, Setup, Step
 from review_app.model.version import Version
-from review_app.review.analysis import Analysis
+from review_app.review.figures.analysis import Analysis
 from review_app.review.history import History
 from review_app.review.project import Project
 from review_app.review.standing import Standing

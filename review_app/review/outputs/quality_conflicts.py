@@ -7,8 +7,8 @@ import polars as pl
 
 from review_app.exporting.document import Block, Heading, Table
 from review_app.model.i18n import _
-from review_app.review.differing import item_texts
-from review_app.review.focus import with_labels
+from review_app.review.figures.differing import item_texts
+from review_app.review.figures.focus import with_labels
 from review_app.review.outputs import blocks
 from review_app.review.outputs.mark_cases import disputed_mark
 from review_app.review.outputs.quality_summary import Outcome

@@ -9,13 +9,13 @@ import numpy as np
 from review_app.exporting.document import Bar, Block, Cell, Heading, Number, Shade, Table, Text
 from review_app.model.arrays import largest
 from review_app.model.i18n import _, listed, shortened
-from review_app.review.analysis import Analysis
-from review_app.review.audit import audit_result, error_text
-from review_app.review.lessons import cause_names, lessons
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.wording import bridge_text, coverage_text, figure_names
+from review_app.review.items.lessons import cause_names, lessons
 from review_app.review.outputs import blocks
 from review_app.review.outputs.quality_conflicts import typical_conflicts
 from review_app.review.outputs.quality_summary import Outcome
-from review_app.review.wording import bridge_text, coverage_text, figure_names
+from review_app.review.rounds.audit import audit_result, error_text
 from review_app.stats.conventions import band
 from review_app.stats.spot_names import worded
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from review_app.exporting.document import Block, Bullets, Cell, Heading, Table, Text
 from review_app.model.advice import without_advice
 from review_app.model.i18n import _, clauses, listed, phrases, sentences
-from review_app.review.analysis import Analysis
-from review_app.review.audit import audit_result, error_text
-from review_app.review.findings import findings
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.findings import findings
+from review_app.review.figures.rater_tables import left_out_table
+from review_app.review.figures.wording import changes, items_text, of_question
 from review_app.review.outputs import blocks
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.plan import ExportPlan
 from review_app.review.outputs.quality_summary import Outcome
 from review_app.review.outputs.uncleaned import cleaning_effects, leaves_cells_unread
-from review_app.review.rater_tables import left_out_table
-from review_app.review.wording import changes, items_text, of_question
+from review_app.review.rounds.audit import audit_result, error_text
 from review_app.stats.coefficient import Coefficient
 
 _MOST_NOTICES = 40

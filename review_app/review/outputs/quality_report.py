@@ -8,15 +8,15 @@ from review_app.exporting.document import Block, Bullets, Code, Document, Headin
 from review_app.model import progress
 from review_app.model.i18n import _, listed
 from review_app.model.mapping import Role
-from review_app.review.agreement import worst_first
-from review_app.review.analysis import Analysis
-from review_app.review.grouping import column_values, groupable_columns
+from review_app.review.figures.agreement import worst_first
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.grouping import column_values, groupable_columns
+from review_app.review.figures.wording import of_question
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.plan import ExportPlan
 from review_app.review.outputs.quality_details import details
 from review_app.review.outputs.quality_methods import cleaning, general_limits, limits, methods
 from review_app.review.outputs.quality_summary import Outcome, overview, summary
-from review_app.review.wording import of_question
 
 _MOST_GROUPINGS = 3
 _MOST_GROUPS = 12

@@ -7,12 +7,12 @@ import polars as pl
 
 from review_app.exporting.document import Bar, Block, Bullets, Cell, Heading, Number, Table, Text, Tile, Tiles, Verdict
 from review_app.model.i18n import _, clauses, sentences
-from review_app.review.analysis import Analysis
-from review_app.review.audit import audit_result, error_text
-from review_app.review.findings import findings
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.findings import findings
+from review_app.review.figures.wording import changes, counts_text, gold_text, range_text
 from review_app.review.outputs import blocks
 from review_app.review.outputs.labels import IS_OPEN
-from review_app.review.wording import changes, counts_text, gold_text, range_text
+from review_app.review.rounds.audit import audit_result, error_text
 
 _TONES = {"pass": "good", "accepted": "good", "stop": "bad", "rejected": "bad"}
 _MOST_FINDINGS = 3

@@ -7,13 +7,13 @@ import polars as pl
 from review_app.exporting.document import Axis, Block, Cell, Document, Heading, Number, Table, Text
 from review_app.exporting.rater_workbook import RaterTables
 from review_app.model.i18n import _, clauses, sentences
-from review_app.review import rater_tables
-from review_app.review.analysis import Analysis
-from review_app.review.differing import differing_table
+from review_app.review.figures import rater_tables
+from review_app.review.figures.analysis import Analysis
+from review_app.review.figures.differing import differing_table
+from review_app.review.figures.rater_profiles import RaterProfile
+from review_app.review.figures.wording import changes, counts_text, rater_title, with_marks_note
 from review_app.review.outputs import blocks
 from review_app.review.outputs.material import Material
-from review_app.review.rater_profiles import RaterProfile
-from review_app.review.wording import changes, counts_text, rater_title, with_marks_note
 
 _MOST_DETAILED = 40
 _MOST_PERIODS = 10

@@ -8,7 +8,7 @@ from functools import cached_property
 from review_app.importing.answers import gather, spellings_of
 from review_app.importing.build import build
 from review_app.importing.keys import identify
-from review_app.importing.mark_cells import read_marks
+from review_app.importing.marks.mark_cells import read_marks
 from review_app.importing.missing import is_doubtful, is_missing
 from review_app.importing.parts import used_parts
 from review_app.model.dataset import Question

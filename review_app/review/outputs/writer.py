@@ -13,9 +13,9 @@ from review_app.exporting.workbook import write_workbook
 from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
-from review_app.review.label_table import question_rows
 from review_app.review.outputs import labels
 from review_app.review.outputs.decision_log import decision_log
+from review_app.review.outputs.label_table import question_rows
 from review_app.review.outputs.material import Material
 from review_app.review.outputs.plan import ExportPlan
 from review_app.review.outputs.pseudonyms import Masker

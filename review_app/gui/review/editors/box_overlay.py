@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 from review_app.gui import theme
 from review_app.model.i18n import shortened
 from review_app.model.marks import Mark
-from review_app.review.mark_draft import Place
+from review_app.review.items.mark_draft import Place
 
 _DASHES = (Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _MASK_SIDE = 700

@@ -15,7 +15,7 @@ from review_app.gui.review.editors.places import VERSION_KEYS, PlaceEditor
 from review_app.gui.widgets import button
 from review_app.model.i18n import _
 from review_app.model.marks import Mark
-from review_app.review.exhibit import Exhibit
+from review_app.review.items.exhibit import Exhibit
 
 _BLANK_SIDE = 1000
 

@@ -13,10 +13,10 @@ from review_app.gui.review.editors.editor import Case, Desk, Editor
 from review_app.gui.widgets import button, entry, holding, key_text, row
 from review_app.model.i18n import _, shortened
 from review_app.model.steps import Status
-from review_app.review.item_detail import Vote, item_detail
-from review_app.review.mark_draft import Draft
+from review_app.review.figures.wording import raters_text
+from review_app.review.items.item_detail import Vote, item_detail
+from review_app.review.items.mark_draft import Draft
 from review_app.review.standing import Standing
-from review_app.review.wording import raters_text
 
 _MOST_VERSIONS = 25
 

@@ -11,8 +11,8 @@ from review_app.gui.label_style import LabelStyle
 from review_app.gui.review.choice_list import ChoiceList
 from review_app.gui.review.choices import Choice, labels_to_offer, new_label, voted_for, votes_by_label
 from review_app.gui.review.pictures.gallery import Gallery
-from review_app.review.exhibit import Exhibit, exhibit
-from review_app.review.item_detail import ItemDetail, Vote
+from review_app.review.items.exhibit import Exhibit, exhibit
+from review_app.review.items.item_detail import ItemDetail, Vote
 from review_app.review.standing import Standing
 
 Commands = dict[str, Callable[[], object]]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from review_app.gui.review.choices import MOST_ROWS, votes_by_label
 from review_app.gui.review.editors.editor import Editor
 from review_app.model.i18n import _
-from review_app.review.item_detail import Vote
-from review_app.review.typed_answers import chosen_label
+from review_app.review.items.item_detail import Vote
+from review_app.review.items.typed_answers import chosen_label
 
 _MOST_REASONS = 5
 _ONE_LINE = 80

@@ -14,8 +14,8 @@ from review_app.gui.review.editors.legend import Legend
 from review_app.gui.widgets import STRETCH, ElidedLabel, button, chip, column, holding, label, named, row, set_chip
 from review_app.model.i18n import _, ngettext
 from review_app.model.marks import Mark
-from review_app.review.mark_draft import Place
-from review_app.review.typed_answers import chosen_category
+from review_app.review.items.mark_draft import Place
+from review_app.review.items.typed_answers import chosen_category
 
 VERSION_KEYS = "QWE"
 

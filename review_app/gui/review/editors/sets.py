@@ -9,7 +9,7 @@ from review_app.gui.review.editors.editor import Desk
 from review_app.gui.widgets import ElidedLabel, button, holding, row, tip
 from review_app.model.i18n import _, ngettext
 from review_app.model.marks import NOTHING, Mark
-from review_app.review.typed_answers import chosen_category
+from review_app.review.items.typed_answers import chosen_category
 
 
 class SetEditor(Composer):

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from review_app.gui.review.answers import voters
 from review_app.model.i18n import _
 from review_app.model.marks import Mark
-from review_app.review.item_detail import Vote
-from review_app.review.mark_draft import overlap
-from review_app.review.wording import raters_text
+from review_app.review.figures.wording import raters_text
+from review_app.review.items.item_detail import Vote
+from review_app.review.items.mark_draft import overlap
 
 _MOST_LANES = 4
 _MOST_NAMED = 2

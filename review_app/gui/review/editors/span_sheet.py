@@ -13,7 +13,7 @@ from review_app.gui.review.editors.span_lanes import Lane, lanes_by_line
 from review_app.gui.review.editors.wrapped_text import WrappedText
 from review_app.model.i18n import shortened
 from review_app.model.marks import Mark
-from review_app.review.item_detail import Vote
+from review_app.review.items.item_detail import Vote
 
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 _LINE_GAP = 4

@@ -13,7 +13,7 @@ from review_app.gui.review.editors.span_view import SpanView
 from review_app.gui.widgets import button
 from review_app.model.i18n import _
 from review_app.model.marks import Mark
-from review_app.review.exhibit import Exhibit
+from review_app.review.items.exhibit import Exhibit
 
 _QUOTED = 44
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from review_app.gui.tasks import Runner
 from review_app.model.i18n import _, shortened
-from review_app.review.picture_files import EMBEDDED, find_picture, written_path
+from review_app.review.items.picture_files import EMBEDDED, find_picture, written_path
 
 MOST_PIXELS = 64_000_000
 _FORMATS = (b"jpeg", b"png", b"webp", b"gif", b"bmp", b"tiff")

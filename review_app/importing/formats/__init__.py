@@ -1,0 +1,1 @@
+"""Files of every kind to grids of text."""

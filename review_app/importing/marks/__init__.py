@@ -1,0 +1,1 @@
+"""Cells that hold sets, spans or boxes."""

@@ -1,0 +1,1 @@
+"""The queue, and what the lead needs to decide one of its items."""
