@@ -7,11 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from review_app.exporting.workbook import Sheet, write_workbook
+from review_app.exporting.workbook import Sheet, excerpt, write_workbook
 from review_app.model.i18n import _
 
 _MOST_CHARTED = 25
-_EXCERPT = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +23,6 @@ class RaterTables:
     flags: pl.DataFrame
     left_out: pl.DataFrame
     about: Sequence[tuple[str, str]]
-
-
-def excerpt(text: pl.Expr) -> pl.Expr:
-    return pl.when(text.str.len_chars() > _EXCERPT).then(text.str.head(_EXCERPT) + "…").otherwise(text)
 
 
 def _formats(table: pl.DataFrame) -> dict[str, str]:

@@ -52,6 +52,10 @@ def column_width(column: pl.Series, widest: int) -> float:
     return min(max(shown) + 2, widest)
 
 
+def excerpt(text: pl.Expr, most: int = 1000) -> pl.Expr:
+    return pl.when(text.str.len_chars() > most).then(text.str.head(most) + "…").otherwise(text)
+
+
 def refuse_overflow(table: pl.DataFrame) -> None:
     if table.width > _SHEET_COLUMNS:
         raise ReviewError(_("A sheet holds at most 16,384 columns. Export as CSV instead."))

@@ -4,7 +4,9 @@ import gc
 import sys
 
 from PySide6.QtCore import QEventLoop, QObject, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
+
+from review_app.gui.tasks import Waiting
 
 
 class _Collector(QTimer):
@@ -34,7 +36,10 @@ def share_interpreter(app: QApplication) -> None:
 
 def keep_painting() -> None:
     """Between the parts of work that only the window's thread can do. Keys and clicks wait until it is all done."""
-    QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    # A dialog whose answer began this work would be deleted under its own click, which crashes Qt.
+    windows = QApplication.topLevelWidgets()
+    if not any(isinstance(own, QDialog) and not isinstance(own, Waiting) for own in windows):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def spare_while_alive(owner: QObject) -> None:

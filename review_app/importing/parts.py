@@ -71,7 +71,8 @@ def used_parts(grids: Sequence[Grid], mapping: Mapping, notices: list[Notice]) -
         if table_mapping.used:
             table = _without_non_ratings(Table.of(grid, table_mapping.shape), table_mapping, notices)
             table = _without_dividers(table, table_mapping, notices)
-            parts += [Part(number, table, table_mapping)] * bool(table.body.height)
+            if table.body.height:
+                parts.append(Part(number, table, table_mapping))
             _note_cut_rows(grid, table_mapping, notices)
         elif grid.cells.height:
             message = _("{table} was not used: it is hidden, or holds nothing that matches the ratings.")

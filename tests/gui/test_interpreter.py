@@ -3,8 +3,11 @@ import sys
 import weakref
 
 import pytest
+import shiboken6
+from PySide6.QtCore import QTimer
 
 from review_app.gui import interpreter
+from review_app.gui.messages import tell
 from tests.support import CLEAN
 
 
@@ -29,3 +32,19 @@ def test_an_open_project_is_spared_by_collections_and_freed_once_closed(lead, co
     lead.press("Ctrl+W")
     collect()
     assert project() is None
+
+
+def test_a_box_outlives_its_own_answer_when_that_builds_a_page(lead):
+    lead.open(CLEAN)
+    alive = []
+
+    def rebuild():
+        lead.window.choose("text_size", 100)
+        alive.append(shiboken6.isValid(box))
+
+    tell(lead.window, "Rebuild?", {"Yes": rebuild})
+    box = lead.dialog
+    # From the event loop, as a real click comes.
+    QTimer.singleShot(0, box.defaultButton().click)
+    lead.qtbot.waitUntil(lambda: bool(alive))
+    assert alive == [True]

@@ -20,12 +20,13 @@ class HistoryDialog(Dialog):
         super().__init__(parent, _("History"), _("Close"), 860)
         self._session, history = session, session.review.project.history
         in_force = {step.id for step in history.done}
+        undone = {step.id for step in history.steps if step.action not in ("undo", "redo")} - in_force
         self.table = FigureTable(_("History"), selects=True)
         fields = [
             Field(_("When"), lambda step: moment(step.at)),
             Field(_("Who"), lambda step: step.author),
             Field(_("What"), described, colour=lambda step: None if step.id in in_force else theme.MUTED),
-            Field("", lambda step: _("undone") * (step.id not in in_force and step.action not in ("undo", "redo"))),
+            Field("", lambda step: _("undone") if step.id in undone else ""),
             Field(_("Note"), lambda step: step.rulings[0].note if len(step.rulings) == 1 else ""),
         ]
         self.table.show_rows(fields, history.steps[::-1], stretch=-1)

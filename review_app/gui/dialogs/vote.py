@@ -89,11 +89,8 @@ class VoteDialog(Dialog):
         self._preview()
 
     def _preview(self) -> None:
-        standing, kind, items = (
-            self._session.standing(ALL_RATINGS).frozen(),
-            Kind(self.rule.currentData()),
-            self._scopes[self.scope.currentData()],
-        )
+        standing = self._session.standing(ALL_RATINGS).frozen()
+        kind, items = Kind(self.rule.currentData()), self._scopes[self.scope.currentData()]
         self.go.setEnabled(False)
         self._form.setRowVisible(self._probability, kind is Kind.SUGGESTED)
         least, quick = self.above.value() / 100, self._session.is_small and kind is not Kind.SUGGESTED
@@ -103,7 +100,7 @@ class VoteDialog(Dialog):
         self._plan, count = plan, len(plan.items)
         self.settles.setText(ngettext("Settles {n:,} item", "Settles {n:,} items", count).format(n=count))
         losers = [_("{label} on {n:,}").format(label=name, n=items) for name, items in plan.outvoted]
-        show_text(self.outvoted, _("Outvoted: {labels}.").format(labels=listed(losers, 6)) * bool(losers))
+        show_text(self.outvoted, _("Outvoted: {labels}.").format(labels=listed(losers, 6)) if losers else "")
         reasons = left_open(plan)
         self.remaining.setText(
             _("Left open: {reasons}.").format(reasons=clauses(reasons)) if reasons else _("No tie remains.")

@@ -59,4 +59,4 @@ def labels_to_offer(style: LabelStyle, first: Sequence[str], typed: str) -> list
 def new_label(style: LabelStyle, offered: list[str], typed: str) -> list[Choice]:
     """The row that adds what was typed, unless that is a label already."""
     is_new = bool(folded(typed)) and not (offered and folded(offered[0]) == folded(typed))
-    return [Choice(typed.strip(), "", style.colour(typed), is_new=True)] * is_new
+    return [Choice(typed.strip(), "", style.colour(typed), is_new=True)] if is_new else []

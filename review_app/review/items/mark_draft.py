@@ -49,7 +49,7 @@ class Place:
         return averaged(marks)._replace(label=self.shown.label)
 
 
-class Draft:
+class MarkDraft:
     def __init__(self, scale: Scale, answers: Sequence[str], least_iou: float) -> None:
         assert scale.notation is not None
         self._scale, self._notation, self._least_iou = scale, scale.notation, least_iou

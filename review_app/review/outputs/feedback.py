@@ -9,8 +9,7 @@ from statistics import median
 import polars as pl
 
 from review_app.exporting.document import Block, Chart, Document, Heading, Number, Table, Text
-from review_app.exporting.rater_workbook import excerpt
-from review_app.exporting.workbook import Sheet
+from review_app.exporting.workbook import Sheet, excerpt
 from review_app.model.i18n import _
 from review_app.model.spelling import unused_name
 from review_app.review.figures.analysis import Analysis
@@ -192,7 +191,7 @@ def _casebook(cases: pl.DataFrame) -> Iterator[Block]:
 def feedback_document(found: Feedback) -> Document:
     parts: list[Block] = []
     for result in found.results:
-        question = f": {result.analysis.name}" * (len(found.results) > 1)
+        question = f": {result.analysis.name}" if len(found.results) > 1 else ""
         parts += [Heading(_("Your figures") + question), *_figures(result), Heading(_("Your casebook") + question)]
         parts += _casebook(found.cases.filter(question=result.analysis.name))
     return Document(_("Feedback for {rater}").format(rater=found.rater), date.today().isoformat(), parts)

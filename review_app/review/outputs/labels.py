@@ -6,6 +6,7 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 
+from review_app.exporting.workbook import excerpt
 from review_app.model.arrays import Ints, members, ratio
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
@@ -59,9 +60,7 @@ def with_extras(standing: Standing, rows: pl.DataFrame, plan: ExportPlan) -> pl.
 
 def with_votes_that_fit_a_cell(rows: pl.DataFrame) -> pl.DataFrame:
     """All raters' masks together can overflow a cell that the final answer fits."""
-    votes = pl.col("votes")
-    cut = pl.when(votes.str.len_chars() > _LONGEST_VOTES).then(votes.str.head(_LONGEST_VOTES) + "…")
-    return rows.with_columns(cut.otherwise(votes))
+    return rows.with_columns(excerpt(pl.col("votes"), _LONGEST_VOTES))
 
 
 def _side_by_side(standings: Sequence[Standing], parts: Sequence[pl.DataFrame], settled_only: bool) -> pl.DataFrame:

@@ -15,7 +15,7 @@ from review_app.model.i18n import _, shortened
 from review_app.model.steps import Status
 from review_app.review.figures.wording import raters_text
 from review_app.review.items.item_detail import Vote, item_detail
-from review_app.review.items.mark_draft import Draft
+from review_app.review.items.mark_draft import MarkDraft
 from review_app.review.standing import Standing
 
 _MOST_VERSIONS = 25
@@ -39,12 +39,12 @@ class _Ground:
 
 
 class Composer(Editor):
-    draft: Draft
+    draft: MarkDraft
 
     def __init__(self, pane: QWidget, desk: Desk) -> None:
         super().__init__(pane, desk)
         self._ground: _Ground | None = None
-        self._unfinished: dict[_Ground, Draft] = {}
+        self._unfinished: dict[_Ground, MarkDraft] = {}
         self.counted: list[Vote] = []
         hint = _("Take one rater's whole answer, or the majority's, and change it if need be")
         self.versions = mouse_only(button("", self._offer_versions, hint=hint))
@@ -66,9 +66,9 @@ class Composer(Editor):
         if case.selected == 1:
             self._warn_if_unsaved()
 
-    def _first_draft(self, ground: _Ground) -> Draft:
+    def _first_draft(self, ground: _Ground) -> MarkDraft:
         scale = self.case.standing.question.scale
-        draft = Draft(scale, ground.answers, ground.least_iou)
+        draft = MarkDraft(scale, ground.answers, ground.least_iou)
         if ground.final is not None:
             draft.take(marks_in(scale, ground.final))
         return draft

@@ -125,13 +125,14 @@ class PlaceEditor(Composer):
     def objection(self) -> str:
         if self.case.selected > 1 and not self.case.blind:
             return _("Spans and boxes belong to one item. Select a single item to decide it.")
-        if waiting := self.draft.waiting:
-            self.go_to(waiting[0])
+        if not (waiting := self.draft.waiting):
+            return ""
+        self.go_to(waiting[0])
         return ngettext(
             "The votes leave {n:,} conflict open. Accept a version of it, or drop it.",
             "The votes leave {n:,} conflicts open. Accept a version of each, or drop it.",
             len(waiting),
-        ).format(n=len(waiting)) * bool(waiting)
+        ).format(n=len(waiting))
 
     def list_choices(self, typed: str) -> None:
         """The labels take the versions' room while one is being looked for."""
@@ -158,13 +159,13 @@ class PlaceEditor(Composer):
         self.version_list.reveal_final()
         conflicts = place.spot.conflicts if place else ()
         for name, text in (("boundary", _("boundary")), ("label", _("label")), ("missed", _("missed"))):
-            set_chip(self.chips[name], text * (name in conflicts), "warn")
+            set_chip(self.chips[name], text if name in conflicts else "", "warn")
         state = ("", "plain") if place is None else _state(place)
         set_chip(self.chips["state"], *state)
         missed = (
             voters([vote for vote, mark in zip(votes, place.spot.marks, strict=False) if not mark]) if place else ""
         )
-        self.remark.say(_("not marked by {raters}").format(raters=missed) * bool(missed))
+        self.remark.say(_("not marked by {raters}").format(raters=missed) if missed else "")
         self.position.setText(self._position())
         self.drop.setEnabled(place is not None)
 

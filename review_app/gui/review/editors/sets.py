@@ -47,7 +47,7 @@ class SetEditor(Composer):
         return not (self.draft.marks or self.draft.is_touched or 2 * said_none > len(self.counted))
 
     def objection(self) -> str:
-        return _("Tick the labels that apply, or press Del if none does.") * self._is_blank()
+        return _("Tick the labels that apply, or press Del if none does.") if self._is_blank() else ""
 
     def list_choices(self, typed: str) -> None:
         votes, scale = self.case.detail.votes, self.case.standing.question.scale

@@ -60,8 +60,9 @@ def _lanes(groups: dict[tuple[Mark, ...], list[Vote]], everybody: int) -> list[L
         for span in spans:
             pooled.setdefault(span, []).extend(group)
     lanes = _stacked(raters_text(everybody), dict(sorted(pooled.items(), key=lambda pair: -len(pair[1]))), True)
-    rest = sum(len(lane.bars) for lane in lanes[_MOST_LANES:])
-    return lanes[:_MOST_LANES] + [Lane(_("{n:,} more").format(n=rest), {})] * bool(rest)
+    if rest := sum(len(lane.bars) for lane in lanes[_MOST_LANES:]):
+        return [*lanes[:_MOST_LANES], Lane(_("{n:,} more").format(n=rest), {})]
+    return lanes[:_MOST_LANES]
 
 
 def lanes_by_line(

@@ -130,7 +130,8 @@ class Gallery(QWidget):
             picture = known.get(replace(wanted, in_full=True)) or known.get(wanted) or Picture()
             frame.show_picture(name if len(self._cells) > 1 else "", picture, self._blank)
             # A folder's name is often the label.
-            origins += [(picture.origin, picture.size)] * bool(picture.origin and not self._blind)
+            if picture.origin and not self._blind:
+                origins.append((picture.origin, picture.size))
         names = "; ".join(f"{Path(path).name}, {size.width()} × {size.height()}" for path, size in origins)
         is_reading = any(wanted not in known for wanted in self._wanted(self._cells))
         self._origin.say(_("Reading the picture…") if is_reading else names)
