@@ -6,10 +6,10 @@
     python3 packaging/bootstrap.py bundle         build this system's bundle in `dist`
     python3 packaging/bootstrap.py libraries      only install what Qt needs of Linux
 
-It needs nothing but Python 3.11 or later.
+It needs nothing but Python, and uses the version in `.python-version` if that is installed.
 """
 
-# So that an older Python gets as far as saying that it is too old.
+# So that an older Python gets as far as finding the right one.
 from __future__ import annotations
 
 import ctypes
@@ -22,6 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGING = ROOT / "packaging"
+PYTHON = (ROOT / ".python-version").read_text().strip()
 PIP = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
 
 # What Qt's wheels expect of Linux, and its package on Debian or Ubuntu, Fedora, and Arch.
@@ -69,6 +70,25 @@ def provide_system_libraries() -> None:
         run(*command)
 
 
+def version_of(*python: str | Path) -> str:
+    """Empty if it does not run."""
+    ask = (*python, "-c", "import sys; print(*sys.version_info[:2], sep='.')")
+    try:
+        return subprocess.run(ask, capture_output=True, text=True, check=False, cwd=ROOT).stdout.strip()
+    except OSError:
+        return ""
+
+
+def base_python() -> tuple[str, ...]:
+    for python in ((sys.executable,), ("py", f"-{PYTHON}") if os.name == "nt" else (f"python{PYTHON}",)):
+        if version_of(*python) == PYTHON:
+            return python
+    if sys.version_info < tuple(map(int, PYTHON.split("."))):
+        sys.exit(f"Annotation Review needs Python {PYTHON}: https://www.python.org/downloads/")
+    print(f"Python {PYTHON} is not installed. With this newer one, set-up may need a C compiler.", flush=True)
+    return (sys.executable,)
+
+
 def provide_environment(folder: Path, lock: Path, *project: str | Path) -> Path:
     """Returns its Python. `project` is what to install besides the locked libraries."""
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -76,8 +96,10 @@ def provide_environment(folder: Path, lock: Path, *project: str | Path) -> Path:
     stamp, wanted = folder / f"{lock.stem}.installed", hashlib.sha256(inputs).hexdigest()
     if python.exists() and stamp.exists() and stamp.read_text() == wanted:
         return python
+    base = base_python()
     print("Setting up. This takes a minute or two, once.", flush=True)
-    if subprocess.run([sys.executable, "-m", "venv", folder], check=False).returncode:
+    anew = ["--clear"] if version_of(python) != version_of(*base) else []
+    if subprocess.run([*base, "-m", "venv", *anew, folder], check=False, cwd=ROOT).returncode:
         sys.exit("Python's venv module is incomplete. On Debian or Ubuntu, run: sudo apt-get install -y python3-venv")
     run(python, *PIP, "--requirement", lock, *project)
     stamp.write_text(wanted)
@@ -92,8 +114,6 @@ def build_bundle() -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script is the one thing that an older Python runs
-        sys.exit("Annotation Review needs Python 3.11 or later.")
     mode = arguments[0] if arguments else ""
     if sys.platform == "linux":
         provide_system_libraries()

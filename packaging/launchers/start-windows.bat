@@ -7,7 +7,7 @@ set "python=py -3"
 %python% "%~dp0..\bootstrap.py" %* && exit /b 0
 goto failed
 :missing
-echo Annotation Review needs Python 3.11 or later: https://www.python.org/downloads/
+echo Annotation Review needs Python 3.14: https://www.python.org/downloads/
 :failed
 pause
 exit /b 1

@@ -59,7 +59,7 @@ def main() -> None:
         _start()
     except ReviewError as error:
         _fail(str(error))
-    except (Cancelled, KeyboardInterrupt):
+    except Cancelled, KeyboardInterrupt:
         _fail(_("Stopped."), 130)
     except MemoryError:
         _fail(_("There is not enough memory for this. Close other programs, or split the file."))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from review_app.review.review import Review
 
 
-def open_sources(sources: Sequence[str], **keywords: Any) -> "Review":
+def open_sources(sources: Sequence[str], **keywords: Any) -> Review:
     from review_app.importing.formats.sheets import begin_loading
     from review_app.storage.locations import existing_project
 
@@ -34,7 +34,7 @@ def open_sources(sources: Sequence[str], **keywords: Any) -> "Review":
     return review
 
 
-def open_project(project: str, **keywords: Any) -> "Review":
+def open_project(project: str, **keywords: Any) -> Review:
     from review_app.review.review import Review
 
     review = Review.open(project, **keywords)

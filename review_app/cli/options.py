@@ -1,11 +1,9 @@
 """The options that every command which reads a source takes."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _REPEATED = {
     "--sheet": ("NAME", "Read only this sheet."),
@@ -47,11 +45,11 @@ _SWITCHES = {
 name_option = click.option("--name", metavar="WHO", help="Who is recorded as taking the step.")
 
 
-def source_options(command: F) -> F:
+def source_options[F: Callable[..., Any]](command: F) -> F:
     return click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")(reading_options(command))
 
 
-def reading_options(command: F) -> F:
+def reading_options[F: Callable[..., Any]](command: F) -> F:
     options = [
         *(click.option(name, multiple=True, metavar=shown, help=text) for name, (shown, text) in _REPEATED.items()),
         *(click.option(name, metavar=shown, help=text) for name, (shown, text) in _SINGLE.items()),

@@ -81,7 +81,7 @@ class Axis:
     mark: float | None = None
 
     @classmethod
-    def of(cls, estimates: Sequence[Estimate], mark: float | None = None) -> "Axis":
+    def of(cls, estimates: Sequence[Estimate], mark: float | None = None) -> Axis:
         least = min((min(e.interval or (e.value or 0,)) for e in estimates), default=0)
         return cls(0 if least >= 0 else -0.5 if least >= -0.5 else -1, mark)
 

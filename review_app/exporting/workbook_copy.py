@@ -128,7 +128,7 @@ def write_copy(
     meanings: Mapping[str, str],
     target: Path,
     macros: bool,
-    disguise: "Disguise | None",
+    disguise: Disguise | None,
 ) -> None:
     """A last sheet lists the added columns with their `meanings`."""
     import openpyxl

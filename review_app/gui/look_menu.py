@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from review_app.gui.main_window import MainWindow
 
 
-def add_look_menus(view: QMenu, window: "MainWindow") -> None:
+def add_look_menus(view: QMenu, window: MainWindow) -> None:
     system = _("As the system")
     for setting, title, choices in (
         # Whoever cannot read the present language must still find this.
@@ -25,13 +25,13 @@ def add_look_menus(view: QMenu, window: "MainWindow") -> None:
         menu.aboutToShow.connect(partial(_fill, menu, window, setting, choices))
 
 
-def _fill(menu: QMenu, window: "MainWindow", setting: str, choices: dict[Any, str]) -> None:
+def _fill(menu: QMenu, window: MainWindow, setting: str, choices: dict[Any, str]) -> None:
     menu.clear()
     for value, text in choices.items():
         entry(menu, text, partial(window.choose, setting, value), getattr(window.preferences, setting) == value)
 
 
-def step_text_size(window: "MainWindow", direction: int) -> None:
+def step_text_size(window: MainWindow, direction: int) -> None:
     now = window.preferences.text_size
     if further := [size for size in TEXT_SIZES[::direction] if (size - now) * direction > 0]:
         window.choose("text_size", further[0])

@@ -93,11 +93,11 @@ class MainWindow(QMainWindow):
         self._show_current()
 
     @property
-    def working(self) -> "Workspace | None":
+    def working(self) -> Workspace | None:
         """The review, unless a preview lies over it."""
         return None if self.preview else self.workspace
 
-    def _show_preview(self, draft: "Draft", of_project: bool = False) -> None:
+    def _show_preview(self, draft: Draft, of_project: bool = False) -> None:
         from review_app.gui.importing.preview import Preview
 
         self._drop(self.preview)
@@ -118,7 +118,7 @@ class MainWindow(QMainWindow):
                 lambda: Draft.of_version(version), lambda draft: self._show_preview(draft, True)
             )
 
-    def _remap(self, draft: "Draft") -> None:
+    def _remap(self, draft: Draft) -> None:
         self._close_preview()
         if self.workspace:
             self.workspace.session.remap(draft.accepted())
@@ -128,7 +128,7 @@ class MainWindow(QMainWindow):
         self.preview = None
         self._show_current()
 
-    def _show_project(self, project: "Project", place: Place | None = None, detour: "Detour | None" = None) -> None:
+    def _show_project(self, project: Project, place: Place | None = None, detour: Detour | None = None) -> None:
         from review_app.gui.place import go_to
         from review_app.gui.workspace import REVIEW, Workspace
 

@@ -38,14 +38,14 @@ _WITHOUT_A_PROJECT = (
 )
 
 
-def _accept_suggestions(workspace: "Workspace") -> None:
+def _accept_suggestions(workspace: Workspace) -> None:
     from review_app.model.steps import Kind
 
     workspace.review_page.vote_dialog(Kind.SUGGESTED)
 
 
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self._menus: list[QMenu] = []
@@ -71,7 +71,7 @@ class Menus:
     def _table(self) -> dict[str, list[Entry]]:
         window, opener = self._window, self._window.opener
 
-        def on(act: "Callable[[Workspace], object]") -> Callable[[], object]:
+        def on(act: Callable[[Workspace], object]) -> Callable[[], object]:
             return lambda: window.working and act(window.working)
 
         def page(index: int) -> Callable[[], object]:

@@ -54,7 +54,7 @@ class Opener(QObject):
             self.open([Path(name)])
 
     def open(self, paths: list[Path], fresh: bool = False, encoding: str | None = None) -> None:
-        def work() -> "Project | Draft":
+        def work() -> Project | Draft:
             from review_app.review.sources.draft import Draft
             from review_app.review.sources.opening import earlier_project
             from review_app.review.sources.reading import Reading
@@ -67,7 +67,7 @@ class Opener(QObject):
     def open_as_told(self, paths: list[Path], keywords: dict[str, Any]) -> None:
         """With options from the command line, which leave nothing to preview."""
 
-        def work() -> "Project":
+        def work() -> Project:
             from review_app.review.review import Review
 
             return Review.open(paths, name=self._preferences.name, **keywords).project
@@ -75,7 +75,7 @@ class Opener(QObject):
         self._run(work, lambda error: self._explain(error, paths))
 
     def open_sample(self) -> None:
-        def work() -> "Project | Draft":
+        def work() -> Project | Draft:
             from review_app.review.sources.draft import Draft
             from review_app.review.sources.opening import earlier_project
             from review_app.review.sources.reading import Reading
@@ -90,7 +90,7 @@ class Opener(QObject):
         self._run(work, lambda error: self._explain(error, [path]))
 
     def paste(self) -> None:
-        def work() -> "Draft":
+        def work() -> Draft:
             from review_app.review.sources.draft import Draft
             from review_app.review.sources.reading import Reading
 
@@ -99,19 +99,19 @@ class Opener(QObject):
         text = QApplication.clipboard().text()
         self._run(work)
 
-    def accept(self, draft: "Draft") -> None:
+    def accept(self, draft: Draft) -> None:
         self._run(lambda: draft.project(self._preferences.name))
 
     def choose_backup(self, project: Path | None = None) -> None:
         """Of one project or, if that has none or none is named, of all."""
 
-        def work() -> "list[Backup]":
+        def work() -> list[Backup]:
             from review_app.storage.backups import listed
 
             backups = listed()
             return [backup for backup in backups if project and backup.project == project.resolve()] or backups
 
-        def offer(backups: "list[Backup]") -> None:
+        def offer(backups: list[Backup]) -> None:
             from review_app.gui.dialogs.restore import RestoreDialog
 
             if backups:
@@ -121,15 +121,15 @@ class Opener(QObject):
 
         self.waiting.runner.start(work, offer)
 
-    def _restore(self, backup: "Backup") -> None:
-        def work() -> "Project":
+    def _restore(self, backup: Backup) -> None:
+        def work() -> Project:
             from review_app.review.restoring import restore
 
             return restore(backup)
 
         self._run(work)
 
-    def _run(self, work: "Callable[[], Project | Draft]", failed: Callable[[Exception], None] | None = None) -> None:
+    def _run(self, work: Callable[[], Project | Draft], failed: Callable[[Exception], None] | None = None) -> None:
         def prepared() -> tuple[bool, object]:
             from review_app.review.project import Project
 

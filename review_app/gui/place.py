@@ -23,7 +23,7 @@ class Detour:
     auditing: bool
 
 
-def place_in(workspace: "Workspace") -> Place:
+def place_in(workspace: Workspace) -> Place:
     session, queue = workspace.session, workspace.review_page.queue
     item = queue.table.current_item
     return Place(
@@ -35,12 +35,12 @@ def place_in(workspace: "Workspace") -> Place:
     )
 
 
-def detour_in(workspace: "Workspace") -> Detour:
+def detour_in(workspace: Workspace) -> Detour:
     query = workspace.review_page.queue.query
     return Detour(workspace.session.view, query.focus, query.search, workspace.session.auditing)
 
 
-def go_to(workspace: "Workspace", place: Place, detour: Detour | None = None) -> None:
+def go_to(workspace: Workspace, place: Place, detour: Detour | None = None) -> None:
     session, queue = workspace.session, workspace.review_page.queue
     # After steps taken elsewhere, or a crash, the last decision tells the place better.
     if place.steps != len(session.review.project.history.steps):

@@ -56,10 +56,10 @@ class Preferences:
         self._saved = msgspec.to_builtins(self)
 
     @classmethod
-    def load(cls) -> "Preferences":
+    def load(cls) -> Preferences:
         try:
             return msgspec.json.decode((data_folder() / "preferences.json").read_bytes(), type=cls)
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return cls()
 
     def save(self) -> None:
@@ -71,7 +71,7 @@ class Preferences:
             with replacing(data_folder() / "preferences.json") as draft:
                 draft.write_bytes(msgspec.json.encode(self.load()._saved | changed))
             self._saved = own
-        except (OSError, NotSaved, UnicodeError):
+        except OSError, NotSaved, UnicodeError:
             # Losing these is a small nuisance, and no reason to interrupt the work.
             return
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -28,7 +28,6 @@ from review_app.review.setup_changes import Changed
 from review_app.review.standing import Standing
 from review_app.storage.locations import unused_path
 
-P = ParamSpec("P")
 _SMALL = 20_000
 """With no more ratings than this, a step or a queue takes less than a frame or two."""
 
@@ -142,7 +141,9 @@ class Session(QObject):
         if not self.waiting.runner.busy:
             self.waiting.runner.start(step, taken, self._refused, inline=not long or self.is_small)
 
-    def configure(self, change: Callable[Concatenate[Standing, P], Changed], *args: P.args, **kwargs: P.kwargs) -> None:
+    def configure[**P](
+        self, change: Callable[Concatenate[Standing, P], Changed], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
         self.take(lambda: self.review.configure(self.standing(), change, *args, **kwargs))
 
     def remap(self, version: Version) -> None:

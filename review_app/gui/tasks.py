@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
@@ -14,7 +14,6 @@ from review_app.model import progress
 from review_app.model.errors import Cancelled
 from review_app.model.i18n import _
 
-T = TypeVar("T")
 _running: dict[threading.Thread, threading.Event] = {}
 
 
@@ -74,7 +73,7 @@ class Runner(QObject):
     def busy(self) -> bool:
         return self._stop is not None
 
-    def start(
+    def start[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object],

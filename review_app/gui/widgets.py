@@ -2,7 +2,6 @@
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
@@ -24,8 +23,6 @@ from PySide6.QtWidgets import (
 
 from review_app.model.i18n import _, shortened
 
-Box = TypeVar("Box", bound=QBoxLayout)
-Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None
 EXPLAIN_KEY = "Shift+F1"
 _ARROWS = {"Left": "←", "Up": "↑", "Right": "→", "Down": "↓"}
@@ -50,7 +47,7 @@ def key_text(keys: QKeySequence | QKeySequence.StandardKey | str) -> str:
     return text
 
 
-def named(widget: Widget, name: str) -> Widget:
+def named[Widget: QWidget](widget: Widget, name: str) -> Widget:
     """With the name that a screen reader says."""
     widget.setAccessibleName(name)
     return widget
@@ -169,7 +166,7 @@ def explainer(text: str) -> QPushButton:
     return widget
 
 
-def _filled(box: Box, parts: tuple[Part, ...], margin: int, spacing: int) -> Box:
+def _filled[Box: QBoxLayout](box: Box, parts: tuple[Part, ...], margin: int, spacing: int) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     box.setSpacing(spacing)
     for part in parts:

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 import polars as pl
@@ -39,7 +38,7 @@ class Answers:
 
     @cached_property
     def uses(self) -> list[int]:
-        return cast(list[int], np.bincount(self.codes, minlength=len(self.spellings) + 1).tolist())
+        return np.bincount(self.codes, minlength=len(self.spellings) + 1).tolist()
 
     def some_cells(self) -> pl.Series:
         return pl.Series([self.spellings[code] for code in np.flatnonzero(self.uses[:-1])[:100]], dtype=pl.String)
@@ -147,7 +146,7 @@ def _counts(part: Part, column: int) -> Ints:
             )
     counts = np.array([*values, 0], dtype=float)[codes]
     limits.check(counts.sum() * len(part.mapping.having(Role.COUNT)), limits.RATINGS, part.name, _("votes or so"))
-    return counts.astype(np.int64)
+    return np.asarray(counts, dtype=np.int64)
 
 
 def spellings_of(question: str, columns: list[Answers]) -> Spellings:

@@ -79,7 +79,7 @@ def identify(parts: list[Part], mapping: Mapping, notices: list[Notice]) -> Iden
     codes, first = first_seen(keys)
     original_rows = None
     if any(part.mapping.having(Role.VERSION) for part in parts) and len(keys) == sum(p.height for p in parts):
-        versions, original_rows = rows.joined(Role.VERSION).str.strip_chars(), np.append(first, 0)[codes]
+        versions, original_rows = rows.joined(Role.VERSION).str.strip_chars(), np.append(first, [0])[codes]
         keys = keys.zip_with(versions == versions.gather(original_rows), keys + "|" + versions)
         codes, first = first_seen(keys)
     in_rows = all(part.mapping.layout != "transposed" for part in parts)

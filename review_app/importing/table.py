@@ -22,7 +22,7 @@ class Table:
     """Each body row's number in the source, from 1."""
 
     @classmethod
-    def of(cls, grid: Grid, shape: Shape) -> "Table":
+    def of(cls, grid: Grid, shape: Shape) -> Table:
         header = grid.cells.slice(shape.header_start, shape.header_rows).rows()
         body = grid.cells[shape.data_start : shape.data_end]
         table = cls(
@@ -41,7 +41,7 @@ class Table:
             kept = kept & ~again if not all(cell.strip().isdigit() for _n, cell in named[:3]) else kept
         return table if kept.all() else table.where(kept.to_numpy())
 
-    def where(self, kept: Flags) -> "Table":
+    def where(self, kept: Flags) -> Table:
         return self if kept.all() else Table(self.grid, self.headers, self.body.filter(kept), self.rows[kept])
 
     @property

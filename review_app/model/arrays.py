@@ -73,7 +73,7 @@ def group_bounds(groups: Ints, size: int) -> Ints:
     """Once sorted, group g occupies `bounds[g]:bounds[g + 1]`."""
     bounds = np.zeros(size + 1, dtype=np.int64)
     if len(groups) > 2 * size > 0 and (groups[1:] >= groups[:-1]).all():
-        ends = np.append(np.flatnonzero(groups[1:] != groups[:-1]), len(groups) - 1)
+        ends = np.append(np.flatnonzero(groups[1:] != groups[:-1]), [len(groups) - 1])
         bounds[1:][groups[ends]] = ends + 1
         return np.maximum.accumulate(bounds, out=bounds)
     np.cumsum(np.bincount(groups, minlength=size), out=bounds[1:])

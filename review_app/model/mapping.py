@@ -117,7 +117,7 @@ class Mapping:
     def rated_tables(self) -> list[TableMapping]:
         return [table for table in self.tables if table.used and table.holds_ratings]
 
-    def with_columns(self, changed: Callable[[Column], Column]) -> "Mapping":
+    def with_columns(self, changed: Callable[[Column], Column]) -> Mapping:
         return replace(self, tables=tuple(replace(t, columns=tuple(map(changed, t.columns))) for t in self.tables))
 
     def of(self, question: str) -> QuestionMapping:

@@ -5,9 +5,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Thread
-from typing import TypeVar
 
-T = TypeVar("T")
 Listener = Callable[[str, float | None], None]
 _listener: ContextVar[Listener | None] = ContextVar("progress", default=None)
 
@@ -18,7 +16,7 @@ def report(activity: str, fraction: float | None = None) -> None:
         listener(activity, fraction)
 
 
-def counting(activity: str, things: Collection[T]) -> Iterator[T]:
+def counting[T](activity: str, things: Collection[T]) -> Iterator[T]:
     """For a long loop over small things."""
     for n, thing in enumerate(things):
         if n % 2000 == 0:
@@ -26,7 +24,7 @@ def counting(activity: str, things: Collection[T]) -> Iterator[T]:
         yield thing
 
 
-def in_background(work: Callable[[], T]) -> Future[T]:
+def in_background[T](work: Callable[[], T]) -> Future[T]:
     """In a thread that nothing waits for, not even the program's exit."""
     future = Future[T]()
 
@@ -40,7 +38,7 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-def awaited(activity: str, future: Future[T]) -> T:
+def awaited[T](activity: str, future: Future[T]) -> T:
     """After a cancel the work runs on unheeded, so it must change nothing."""
     report(activity)
     while not wait([future], timeout=0.05).done:

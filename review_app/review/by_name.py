@@ -21,7 +21,7 @@ Keys = str | int | Iterable[str | int]
 def login_name() -> str:
     try:
         return getpass.getuser()
-    except (OSError, KeyError):
+    except OSError, KeyError:
         return "lead"
 
 

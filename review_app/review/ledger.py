@@ -67,7 +67,7 @@ class Ledger:
         latest = self.entry[applied.items] - first
         self.name[applied.items], self.kind[applied.items] = applied.names[latest], applied.kinds[latest]
 
-    def without_last(self, count: int) -> "Ledger":
+    def without_last(self, count: int) -> Ledger:
         """A ledger of its own, as this one was some entries ago. The history is not gone through again."""
         other, end = self._copy(), len(self.entries) - count
         other.entries, other._remarks, other._applied = self.entries[:end], dict(self._remarks), self._applied.copy()
@@ -102,13 +102,13 @@ class Ledger:
     def in_force(self, item: int) -> Entry | None:
         return self.entries[self.entry[item]] if self.kind[item] else None
 
-    def rebuilt(self, items: Items, more: Sequence[Entry] = ()) -> "Ledger":
+    def rebuilt(self, items: Items, more: Sequence[Entry] = ()) -> Ledger:
         """As it would be on other items, or after further rulings."""
         other = Ledger(items)
         other.apply([*self.entries, *more])
         return other
 
-    def frozen(self) -> "Ledger":
+    def frozen(self) -> Ledger:
         """For background work, and not to be applied to. All that are taken between two steps share their arrays."""
         # A long step may be applied meanwhile. It starts a new list when done, and so drops a copy of its half.
         taken = self._snapshots
@@ -116,7 +116,7 @@ class Ledger:
             taken.append(self._copy())
         return copy.copy(taken[0])
 
-    def _copy(self) -> "Ledger":
+    def _copy(self) -> Ledger:
         """Entries are only ever appended, so that list can be shared."""
         other = copy.copy(self)
         other.kind, other.name, other.entry = self.kind.copy(), self.name.copy(), self.entry.copy()

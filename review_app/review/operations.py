@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 import numpy as np
 
@@ -24,8 +24,6 @@ from review_app.review.sources import opening
 from review_app.review.sources.update import Update, updating
 from review_app.review.standing import Standing, among
 from review_app.review.voting import VotePlan, overturned
-
-P = ParamSpec("P")
 
 
 class Operations:
@@ -114,7 +112,7 @@ class Operations:
             rulings += overturned(after, (Kind.REVOTE,))
         return self._take("rule", _("Bring back {files}").format(files=origin), rulings=rulings) if rulings else None
 
-    def configure(
+    def configure[**P](
         self,
         standing: Standing,
         change: Callable[Concatenate[Standing, P], setup_changes.Changed],

@@ -78,7 +78,7 @@ class Project:
         self._now = State.of(*self._version(version_after(self.history.done)), self.history.done)
 
     @classmethod
-    def read(cls, path: Path, home: Path | None = None) -> "Project":
+    def read(cls, path: Path, home: Path | None = None) -> Project:
         file, packed, steps = ProjectFile.read(path)
         try:
             project = cls(steps, {}, packed, home or file.path.parent)

@@ -23,12 +23,12 @@ class State(NamedTuple):
     standings: dict[Question, Standing]
 
     @classmethod
-    def of(cls, version: Version, counter: Counter, done: Sequence[Step]) -> "State":
+    def of(cls, version: Version, counter: Counter, done: Sequence[Step]) -> State:
         ledgers = {question.id: Ledger(version.dataset.items) for question in version.dataset.questions}
         enter(ledgers, done)
         return cls(version, counter, setup_after(done), ledgers, {})
 
-    def changed(self, step: Step, undone: bool, setup: Setup) -> "State":
+    def changed(self, step: Step, undone: bool, setup: Setup) -> State:
         """With a step on the same version taken, or taken back. This state stays as it is."""
         last = _entries([step] if undone else [])
         ledgers = {name: ledger.without_last(len(last.get(name, ()))) for name, ledger in self.ledgers.items()}

@@ -58,7 +58,7 @@ class Standing:
     guest: str | None = None
     """A model that is counted for once, to see how it compares."""
 
-    def frozen(self) -> "Standing":
+    def frozen(self) -> Standing:
         """For background work: later steps do not show in it."""
         return replace(self, ledger=self.ledger.frozen())
 
@@ -184,7 +184,9 @@ class Standing:
 
     @cached_property
     def book(self) -> AnswerBook:
-        return AnswerBook(self.counted, self.ledger)
+        # Two threads may get here at once, and must hand out codes from one book.
+        book: AnswerBook = vars(self).setdefault("book", AnswerBook(self.counted, self.ledger))
+        return book
 
     @property
     def labels(self) -> list[str]:

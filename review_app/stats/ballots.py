@@ -34,7 +34,7 @@ class Ballots:
     value: Ints
 
     @classmethod
-    def of(cls, question: Question) -> "Ballots":
+    def of(cls, question: Question) -> Ballots:
         ratings, label_count = question.ratings, len(question.labels)
 
         def tokens(block: slice) -> Ints:
@@ -46,16 +46,16 @@ class Ballots:
         rater = None if ratings.rater is None else ratings.rater[index]
         return cls(of_item, len(examples), label_count, ballot, rater, ratings.value[index])
 
-    def of_items(self, items: Flags | None) -> "Ballots":
+    def of_items(self, items: Flags | None) -> Ballots:
         kept, of_item = factorize(self.of_item if items is None else self.of_item[items])
         ballot, index = members(self.bounds, kept)
         rater = None if self.rater is None else self.rater[index]
         return Ballots(of_item, len(kept), self.label_count, ballot, rater, self.value[index])
 
-    def relabelled(self, new_labels: Ints, label_count: int) -> "Ballots":
+    def relabelled(self, new_labels: Ints, label_count: int) -> Ballots:
         return replace(self, value=new_labels[self.value], label_count=label_count)
 
-    def without(self, raters: list[int]) -> "Ballots":
+    def without(self, raters: list[int]) -> Ballots:
         if self.rater is None or not raters:
             return self
         kept = ~np.isin(self.rater, raters)
@@ -105,7 +105,7 @@ class Ballots:
         """For each item, the value that goes with a rater's rating of it, or -1."""
         own, of_ballot = self.rater == rater, np.full(self.size, -1)
         of_ballot[self.ballot[own]] = per_rating[own]
-        return of_ballot[self.of_item]
+        return np.asarray(of_ballot[self.of_item])
 
     def items_with(self, ratings: Flags) -> Flags:
         """The items that have any of the flagged ratings."""

@@ -18,18 +18,18 @@ class Choices:
     times: Floats
 
     @classmethod
-    def of(cls, votes: Votes) -> "Choices":
+    def of(cls, votes: Votes) -> Choices:
         rater, cell, codes = votes.ballots.choices
         times = np.bincount(codes, votes.ballot_items[votes.ballots.ballot], len(rater))
         return cls(rater, cell, times).where(times > 0)
 
     @classmethod
-    def compared(cls, votes: Votes) -> "Choices":
+    def compared(cls, votes: Votes) -> Choices:
         """On the items that somebody else rated too."""
         choices = cls.of(votes)
         return choices.where(votes.tallies.total[votes.tallies.tally[choices.cell]] >= 2)
 
-    def where(self, kept: Flags) -> "Choices":
+    def where(self, kept: Flags) -> Choices:
         return self if kept.all() else Choices(self.rater[kept], self.cell[kept], self.times[kept])
 
     def others_mean(self, tallies: Tallies, cell_values: Floats) -> Floats:

@@ -94,7 +94,7 @@ class Coefficient:
         interval = f" ({self.shown_interval(2)})" if self.ci95 else ""
         return f"{self.title} {self.shown(self.value, 2)}{interval}"
 
-    def corrected(self, observed: float, chance: float) -> "Coefficient":
+    def corrected(self, observed: float, chance: float) -> Coefficient:
         """With the value (Pa - Pe) / (1 - Pe), or the reason why there is none."""
         if self.n == 0:
             return replace(self, undefined=no_pairs())
@@ -103,7 +103,7 @@ class Coefficient:
             return replace(self, observed=observed, chance=1.0, undefined=reason)
         return replace(self, value=(observed - chance) / (1 - chance), observed=observed, chance=chance)
 
-    def with_error(self, squared_influence: float, divisor: float | None = None) -> "Coefficient":
+    def with_error(self, squared_influence: float, divisor: float | None = None) -> Coefficient:
         """With Gwet's standard error, from Σ((1 - Pe) u_i)², and the interval that follows from it."""
         if self.value is None or self.observed is None or self.chance is None or self.n < 2:
             return self

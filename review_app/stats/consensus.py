@@ -76,7 +76,7 @@ def _weighed_in_full(cases: Cases) -> tuple[Ints, Floats]:
     skill = skill_scores(cases, candidates)[:-1]
     models = [softened(scores, cases.ratings) for scores in (habit_scores(cases, normalized(skill)), skill)]
     models = [np.vstack([scores, scores.min(axis=0)]) for scores in models]
-    base = np.zeros((cases.label_count + 1, 1))
+    base: Floats = np.zeros((cases.label_count + 1, 1))
     base[-1] = np.log(_UNOFFERED_ODDS if cases.label_count in cases.truth else IMPOSSIBLE)
     base = np.broadcast_to(base, models[0].shape)
     trust = [_TRUST_IN_HABITS, _TRUST_IN_SKILL]

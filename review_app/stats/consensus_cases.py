@@ -32,7 +32,7 @@ class Cases:
     label_count: int
 
     @classmethod
-    def of(cls, votes: Votes, known: Ints) -> "Cases":
+    def of(cls, votes: Votes, known: Ints) -> Cases:
         ballots, label_count = votes.ballots, len(votes.labels)
         items = np.flatnonzero(known >= 0)
         items = items[np.diff(ballots.bounds)[ballots.of_item[items]] > 0]
@@ -90,12 +90,12 @@ class Candidates:
     """On an ordered scale, a log weight that favours the middle votes."""
 
     @classmethod
-    def every_label(cls, cases: Cases) -> "Candidates":
+    def every_label(cls, cases: Cases) -> Candidates:
         label = np.broadcast_to(np.arange(cases.label_count)[:, None], (cases.label_count, len(cases)))
         return cls(label, cases.value, cases.truth)
 
     @classmethod
-    def most_voted(cls, votes: Votes, cases: Cases) -> "Candidates":
+    def most_voted(cls, votes: Votes, cases: Cases) -> Candidates:
         tallies = votes.tallies
         centrality = _centrality(tallies) if votes.scale.ordered else np.zeros(len(tallies.tally))
         rank = np.arange(len(tallies.tally)) - tallies.bounds[tallies.tally]
@@ -125,7 +125,7 @@ def slots_of(candidates: Ints, cases: Ints, labels: Ints) -> Ints:
 
 def _centrality(tallies: Tallies) -> Floats:
     """How likely each vote is to be the median of all who might have voted: the sign test's normal curve."""
-    running = np.append(0, np.cumsum(tallies.count))
+    running = np.append([0], np.cumsum(tallies.count))
     total = tallies.total[tallies.tally]
     place = (running[1:] - tallies.count / 2 - running[tallies.bounds[tallies.tally]]) / total
     curve = -2 * total * (place - 0.5) ** 2

@@ -21,7 +21,7 @@ IMPOSSIBLE = 1e-30
 
 def skill_scores(cases: Cases, candidates: Candidates) -> Floats:
     """Log posteriors up to a constant, slots by cases, with a last slot for all other labels."""
-    shares = np.append(cases.label_shares, IMPOSSIBLE)[candidates.label]
+    shares = np.append(cases.label_shares, [IMPOSSIBLE])[candidates.label]
     prior = np.log(np.vstack([shares, np.maximum(1 - shares.sum(axis=0), IMPOSSIBLE)]))
     cell = candidates.of_rating * len(cases) + cases.case
     chance = cases.label_shares[cases.value]

@@ -33,7 +33,7 @@ class Gate:
     """The thresholds that lie inside the interval."""
 
     @classmethod
-    def of(cls, found: Coefficient, thresholds: tuple[float, float, float]) -> "Gate | None":
+    def of(cls, found: Coefficient, thresholds: tuple[float, float, float]) -> Gate | None:
         if (value := found.value) is None:
             return None
         low, high = found.ci95 or (value, value)

@@ -50,7 +50,7 @@ def _mean_weight(tallies: Tallies, weights: Weights) -> float:
 def _gwet_chance(tallies: Tallies, items: Floats, weights: Weights) -> Floats:
     q = tallies.label_count
     rarity = tallies.sum((1 - label_shares(tallies, items))[..., tallies.label] * tallies.share)
-    return rarity * _mean_weight(tallies, weights) * q / max(q - 1, 1)
+    return np.asarray(rarity * _mean_weight(tallies, weights) * q / max(q - 1, 1))
 
 
 CHANCE: dict[str, Callable[[Tallies, Floats, Weights], Floats]] = {

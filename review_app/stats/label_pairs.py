@@ -35,14 +35,14 @@ class LabelPairs:
     """Σ over items of the share of rater pairs who split this way."""
 
     @classmethod
-    def of(cls, votes: Votes) -> "LabelPairs":
+    def of(cls, votes: Votes) -> LabelPairs:
         votes = votes.compact
         # Measurements that are all different have no labels to confuse, and too many pairs to list.
         too_many = (np.diff(votes.tallies.bounds) ** 2).sum() > 2 * _MOST_PAIRS
         return cls._among(votes, np.arange(0 if too_many else len(votes.labels)))
 
     @classmethod
-    def _among(cls, votes: Votes, labels: Ints) -> "LabelPairs":
+    def _among(cls, votes: Votes, labels: Ints) -> LabelPairs:
         tallies, q = votes.tallies, max(len(votes.labels), 1)
         cells = np.flatnonzero((votes.pairable_tallies[tallies.tally] > 0) & np.isin(tallies.label, labels))
         found = list(pairs_within(tallies.tally[cells]))

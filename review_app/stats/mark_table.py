@@ -30,7 +30,7 @@ class MarkTable:
     """Answer a has the marks `mark[bounds[a]:bounds[a + 1]]`."""
 
     @classmethod
-    def of(cls, notation: Notation, answers: Sequence[str], declared: Sequence[str]) -> "MarkTable":
+    def of(cls, notation: Notation, answers: Sequence[str], declared: Sequence[str]) -> MarkTable:
         bounds, coordinates, labels, masks = [0], array("d"), list[str](), list[str]()
         for answer in progress.counting(_("Computing agreement"), answers):
             for mark in notation.read(answer):

@@ -93,7 +93,7 @@ class Marking(Weights):
         wanted = np.array([category in labels for category in table.categories], dtype=bool)
         return factorize(table.answer[wanted[table.label[table.mark]]])[0]
 
-    def among(self, answers: Sequence[str], first: Ints, second: Ints) -> tuple["Marking", Ints, Ints]:
+    def among(self, answers: Sequence[str], first: Ints, second: Ints) -> tuple[Marking, Ints, Ints]:
         """A marking of just those of some other answers that the codes refer to, and the codes in it."""
         used, codes = factorize(np.concatenate([first, second]))
         part = type(self)(self.notation, [answers[code] for code in used], self.table.categories, self.least_iou)

@@ -22,7 +22,7 @@ class Matches(NamedTuple):
     second: Ints
     overlap: Floats
 
-    def where(self, kept: Flags) -> "Matches":
+    def where(self, kept: Flags) -> Matches:
         return Matches(*(column[kept] for column in self))
 
 

@@ -85,7 +85,7 @@ def _finder(keys: Ints, possible: int) -> Callable[[Ints], Ints]:
         table = np.full(possible, len(keys), dtype=np.int32)
         table[keys] = np.arange(len(keys))
         return table.take
-    padded = np.append(keys, -1)
+    padded = np.append(keys, [-1])
     return lambda wanted: np.where(padded[found := np.searchsorted(keys, wanted)] == wanted, found, len(keys))
 
 

@@ -28,7 +28,7 @@ class Rate:
         return self.count / self.of if self.of else None
 
     @property
-    def inverse(self) -> "Rate":
+    def inverse(self) -> Rate:
         return Rate(self.of - self.count, self.of)
 
     @property

@@ -51,7 +51,7 @@ class Spots:
     """Of the votes: the categories, then nothing, then further boundaries."""
 
     @classmethod
-    def of(cls, marking: Marking, tallies: Tallies) -> "Spots":
+    def of(cls, marking: Marking, tallies: Tallies) -> Spots:
         table = marking.table
         cell, index = members(table.bounds, tallies.label)
         mark, count = table.mark[index], max(len(table), 1)
@@ -63,7 +63,7 @@ class Spots:
         return cls(marking, tallies, node_tally[firsts], cell, mark, spot[node], vote[node], names)
 
     @classmethod
-    def of_answers(cls, scale: Scale, answers: Sequence[str], least_iou: float) -> "Spots":
+    def of_answers(cls, scale: Scale, answers: Sequence[str], least_iou: float) -> Spots:
         """Those of one item: a single tally, with a cell for each answer."""
         marking, each = marking_of(scale, answers, (), least_iou), np.arange(len(answers))
         assert marking is not None

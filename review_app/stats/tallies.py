@@ -88,7 +88,7 @@ class Tallies:
     @cached_property
     def plurality(self) -> Ints:
         """The label with more votes than any other, or -1."""
-        return np.where(self.tied, -1, np.append(self.label, -1)[self._podium.first])
+        return np.asarray(np.where(self.tied, -1, np.append(self.label, [-1])[self._podium.first]))
 
     @cached_property
     def majority(self) -> Ints:
@@ -98,21 +98,21 @@ class Tallies:
     @cached_property
     def median(self) -> Ints:
         """The middle vote in the labels' order, or -1 where the two middle votes differ."""
-        running, labels = np.cumsum(self.count), np.append(self.label, -1)
-        before = np.append(0, running)[self.bounds[:-1]]
+        running, labels = np.cumsum(self.count), np.append(self.label, [-1])
+        before = np.append([0], running)[self.bounds[:-1]]
         lower, upper = (np.searchsorted(running, before + (self.total + k) // 2) for k in (1, 2))
-        return np.where((lower == upper) & (self.total > 0), labels[lower], -1)
+        return np.asarray(np.where((lower == upper) & (self.total > 0), labels[lower], -1))
 
     def spread(self, places: Floats) -> Floats:
         """How far apart the lowest and the highest vote lie."""
-        ends = np.append(places[self.label], 0)
-        return np.where(self.total > 0, ends[self.bounds[1:] - 1] - ends[self.bounds[:-1]], 0)
+        ends = np.append(places[self.label], [0])
+        return np.asarray(np.where(self.total > 0, ends[self.bounds[1:] - 1] - ends[self.bounds[:-1]], 0))
 
     @cached_property
     def others_choice(self) -> Ints:
         """For each cell, the commonest label once one of the cell's own votes is removed; -1 if none is."""
         most, second, third = (counts[self.tally] for counts in self._podium.counts)
-        labels = np.append(self.label, -1)
+        labels = np.append(self.label, [-1])
         first_cell, second_cell = self._podium.first[self.tally], self._podium.second[self.tally]
         own_is_first = np.arange(len(self.tally)) == first_cell
         other_leader = labels[np.where(own_is_first, second_cell, first_cell)]
@@ -123,8 +123,8 @@ class Tallies:
     @cached_property
     def _podium(self) -> _Podium:
         ceiling = int(self.count.max(initial=0))
-        order = np.append(stable_order(self.tally.astype(np.int64) * (ceiling + 1) + ceiling - self.count), -1)
+        order = np.append(stable_order(self.tally.astype(np.int64) * (ceiling + 1) + ceiling - self.count), [-1])
         starts, ends = self.bounds[:-1], self.bounds[1:]
         first, second, third = (order[np.where(starts + rank < ends, starts + rank, -1)] for rank in range(3))
-        counts = np.append(self.count, 0)
+        counts = np.append(self.count, [0])
         return _Podium((counts[first], counts[second], counts[third]), first, second)

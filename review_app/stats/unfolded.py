@@ -47,18 +47,20 @@ def _unfolded(votes: Votes) -> Unfolded:
     ballots, spots, tallies = votes.ballots, votes.spots, votes.tallies
     sizes = np.diff(spots.bounds)
     # A table of each tally cell's entry at each of its tally's spots.
-    row = np.append(0, np.cumsum(sizes[tallies.tally]))
+    row = np.append([0], np.cumsum(sizes[tallies.tally]))
     entry = np.full(row[-1], -1, dtype=np.int32)
     entry[row[spots.cell] + spots.spot - spots.bounds[spots.tally[spots.spot]]] = np.arange(len(spots.cell))
     whole, spot = members(spots.bounds, ballots.tally)
     ballot, rating = members(ballots.bounds, whole)
     entries = entry[row[ballots.cell[rating]] + (spot - spots.bounds[spots.tally[spot]])[ballot]]
-    item, of_item = members(np.append(0, np.cumsum(sizes[ballots.tally])), ballots.of_item)
+    item, of_item = members(np.append([0], np.cumsum(sizes[ballots.tally])), ballots.of_item)
     rater = None if ballots.rater is None else ballots.rater[rating]
-    plain = Ballots(of_item, len(whole), len(spots.names), ballot, rater, np.append(spots.vote, spots.nothing)[entries])
+    plain = Ballots(
+        of_item, len(whole), len(spots.names), ballot, rater, np.append(spots.vote, [spots.nothing])[entries]
+    )
     selected = None if votes.selected is None else votes.selected[item]
     found = Votes(plain, spots.names, votes.raters, SCALES["nominal"], selected)
-    return Unfolded(found, votes, item, rating, np.append(spots.mark, -1)[entries])
+    return Unfolded(found, votes, item, rating, np.append(spots.mark, [-1])[entries])
 
 
 class SideBySide(NamedTuple):
@@ -91,7 +93,7 @@ def side_by_side(marking: Marking, answers: Sequence[str], said: Ints, right: In
 def plain_votes(found: SideBySide) -> tuple[Ints, Ints, Sequence[str]]:
     """The two sides, and the names of their codes."""
     categories = found.marking.table.categories
-    label = np.append(found.marking.table.label, len(categories))
+    label = np.append(found.marking.table.label, [len(categories)])
     own, other = label[found.first], label[found.second]
     shifted = (own == other) & (found.first != found.second) & found.marking.exact
     return own + shifted * (len(categories) + 1), other, (*categories, NOT_MARKED, *map(other_boundary, categories))

@@ -32,18 +32,18 @@ class Votes:
     lengths: Floats | None = None
     """Of each item's text, for spans."""
 
-    def only(self, items: Flags | None) -> "Votes":
+    def only(self, items: Flags | None) -> Votes:
         if items is None:
             return self
         return replace(self, selected=items if self.selected is None else items & self.selected)
 
     @property
-    def compact(self) -> "Votes":
+    def compact(self) -> Votes:
         """The selected items alone and renumbered, so that a small part of a large set costs little."""
         return self if self.selected is None else self._compact
 
     @cached_property
-    def _compact(self) -> "Votes":
+    def _compact(self) -> Votes:
         lengths = None if self.lengths is None else self.lengths[self.selected]
         return replace(self, ballots=self.ballots.of_items(self.selected), selected=None, lengths=lengths)
 

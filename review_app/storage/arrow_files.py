@@ -28,7 +28,7 @@ class _Table:
         offset: int = struct.unpack_from("<H", self._data, index + slot)[0] if present else 0
         return offset and self._start + offset
 
-    def table(self, number: int) -> "_Table":
+    def table(self, number: int) -> _Table:
         return _Table(self._data, self.field(number))
 
     def records(self, number: int, layout: str) -> Iterator[tuple[int, ...]]:

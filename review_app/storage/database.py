@@ -33,7 +33,9 @@ _PATIENCE = 5.0
 def connect(path: Path) -> sqlite3.Connection:
     # The empty authority keeps Windows network paths valid; `rw` never creates a file.
     address = path.resolve().as_uri().replace("file://", "", 1)
-    db = sqlite3.connect(f"file://{'' if address.startswith('/') else '//'}{address}?mode=rw", _PATIENCE, uri=True)
+    db = sqlite3.connect(
+        f"file://{'' if address.startswith('/') else '//'}{address}?mode=rw", timeout=_PATIENCE, uri=True
+    )
     db.execute("PRAGMA trusted_schema = OFF")
     # On macOS a plain flush stops at the drive's cache.
     db.execute("PRAGMA fullfsync = ON")

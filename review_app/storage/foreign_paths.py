@@ -1,5 +1,6 @@
 """The sources that a project names. One from somebody else can name a server, which even a glance would contact."""
 
+import ntpath
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
@@ -14,7 +15,7 @@ def _is_within(path: str, folder: Path) -> bool:
 def _names(path: PureWindowsPath) -> list[str]:
     """With either separator, and with nothing that leads to another folder, drive or device."""
     names = [PureWindowsPath(part.replace("\0", "")) for part in path.parts]
-    return ["_" if name.is_reserved() or not name.name.strip(". ") else name.name for name in names] or ["_"]
+    return ["_" if ntpath.isreserved(name.name) or not name.name.strip(". ") else name.name for name in names] or ["_"]
 
 
 def at_home(batch: Batch, home: Path) -> Batch:

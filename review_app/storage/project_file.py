@@ -31,7 +31,7 @@ class ProjectFile:
         self._busy = threading.Lock()
 
     @classmethod
-    def create(cls, path: Path, versions: dict[int, Blobs], steps: Sequence[Step], replace: bool) -> "ProjectFile":
+    def create(cls, path: Path, versions: dict[int, Blobs], steps: Sequence[Step], replace: bool) -> ProjectFile:
         file = cls(path)
         with replacing(path) as draft, writing(path), closing(sqlite3.connect(draft)) as db:
             # The draft is flushed once, as a whole.
@@ -45,7 +45,7 @@ class ProjectFile:
         return file
 
     @classmethod
-    def read(cls, path: Path) -> tuple["ProjectFile", dict[int, Blobs], list[Step]]:
+    def read(cls, path: Path) -> tuple[ProjectFile, dict[int, Blobs], list[Step]]:
         with reading(path) as db:
             if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise ValueError(_("its pages do not fit together"))

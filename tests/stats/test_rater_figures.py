@@ -114,7 +114,9 @@ def test_many_ratings_of_one_label_have_kappa_zero_and_come_first():
 
 def test_a_filter_does_not_change_the_pace_read_from_timestamps():
     frame = long_frame(ratings(np.random.default_rng(0), 100, 2), part=["a", "b"] * 50)
-    frame["time"] = (np.datetime64("2024-01-01T09:00:00") + frame["item"].to_numpy() * 20).astype(str)
+    frame["time"] = (np.datetime64("2024-01-01T09:00:00") + frame["item"].to_numpy() * np.timedelta64(20, "s")).astype(
+        str
+    )
     review = open_frame(frame, time="time")
     for view in (View(), View((ColumnIs("part", ("a",)),))):
         assert [p.seconds for p in review.agreement(view=view).questions[0].rater_deviation] == [20, 20]

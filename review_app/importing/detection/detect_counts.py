@@ -79,8 +79,9 @@ def _are_counts(guess: Guess, columns: list[Profile]) -> bool:
     counts = np.nan_to_num([p.numbers for p in columns])
     totals = counts.sum(axis=0)
     # Blanks may stand for zeros, but a sheet that has both has gaps, which only ratings have.
-    blanks = np.isnan([p.numbers for p in columns])[:, totals > 0].any()
-    complete = totals[~np.isnan([p.numbers for p in columns]).any(axis=0)]
+    missing = np.isnan(np.array([p.numbers for p in columns]))
+    blanks = missing[:, totals > 0].any()
+    complete = totals[~missing.any(axis=0)]
     if len(complete) >= max(10, 0.8 * len(totals)) and np.ptp(complete) == 0:
         return bool(complete[0] > 1 and counts.std(axis=1).any())
     if len(totals) < 2 or np.median(totals) < 2 or (blanks and any("0" in p.counts for p in columns)):

@@ -31,7 +31,7 @@ class _Body:
     usual_fill: float
 
     @classmethod
-    def of(cls, rows: list[Row]) -> "_Body":
+    def of(cls, rows: list[Row]) -> _Body:
         columns = [Counter(filter(None, map(comparable, cells))) for cells in zip(*rows, strict=True)]
         filled = [n for n, counts in enumerate(columns) if counts]
         numeric = {n for n in filled if all(number(value) is not None for value in columns[n])}

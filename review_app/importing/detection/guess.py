@@ -33,7 +33,7 @@ class Guess:
     """Pictures and conversations, which are the item whatever their headers say."""
 
     @classmethod
-    def of(cls, table: Table, platform: Platform | None, options: Options) -> "Guess":
+    def of(cls, table: Table, platform: Platform | None, options: Options) -> Guess:
         names = table.names
         guess = cls([], platform, {}, models=options.model)
         for index, (name, header) in enumerate(zip(names, table.headers, strict=True)):
@@ -64,7 +64,7 @@ class Guess:
                 profile.hint = Hint.ID if profile.hint is Hint.ID else Hint.TEXT
         return guess
 
-    def copy(self) -> "Guess":
+    def copy(self) -> Guess:
         return replace(self, columns=dict(self.columns))
 
     @property

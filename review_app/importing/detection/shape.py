@@ -35,7 +35,7 @@ class _Evidence:
     usual_fill: float
 
     @classmethod
-    def of(cls, rows: list[Row]) -> "_Evidence":
+    def of(cls, rows: list[Row]) -> _Evidence:
         lower = rows[len(rows) // 4 + (len(rows) > 1) :][: len(rows) - 1] or rows
         keys = [[comparable(cell) for cell in row] for row in rows]
         counts = [Counter(filter(None, column)) for column in zip(*keys, strict=True)]

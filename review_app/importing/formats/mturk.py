@@ -36,7 +36,7 @@ def _unpacked(columns: Columns) -> Columns:
         return columns
     try:
         rows = [flattened(json.loads(cell)[0], "Answer.") if cell else {} for cell in columns[_PACKED]]
-    except (ValueError, LookupError, AttributeError, TypeError):
+    except ValueError, LookupError, AttributeError, TypeError:
         return columns
     fields = dict.fromkeys(field for row in rows for field in row)
     rest = {header: cells for header, cells in columns.items() if header != _PACKED}

@@ -37,10 +37,10 @@ def literal(cell: str) -> object:
         return None
     try:
         return msgspec.json.decode(text)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         try:
             value = ast.literal_eval(whole_characters(text))
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
             return None
     return list(value) if isinstance(value, tuple | set) else value if isinstance(value, list | dict) else None
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -27,7 +26,6 @@ from review_app.model.mapping import Mapping, Role
 from review_app.model.marks import NOTHING, Mark
 from review_app.model.scales import Scale
 
-T = TypeVar("T")
 _LONGEST_GAP = 10
 
 
@@ -67,7 +65,7 @@ def read_marked(
     true_cells = [cell for cell in true.counts if cell not in gaps and (cell.strip() == NOTHING or comparable(cell))]
     blank = [mapping.blank_label] if mapping.blank_label and found.blanks else []
 
-    def each(read: Callable[[str], T]) -> dict[str, T]:
+    def each[T](read: Callable[[str], T]) -> dict[str, T]:
         return _parsed(found, cells, read) | _parsed(true, true_cells, read) | {cell: read(cell) for cell in blank}
 
     subject = settings.subject if settings.subject in items.columns else ""
@@ -97,7 +95,7 @@ def read_marked(
     return Marked(columns, vocabulary, categories, subject, gold)
 
 
-def _parsed(found: Spellings, cells: list[str], read: Callable[[str], T]) -> dict[str, T]:
+def _parsed[T](found: Spellings, cells: list[str], read: Callable[[str], T]) -> dict[str, T]:
     parsed = {}
     for cell in progress.counting(_("Reading the ratings"), cells):
         try:

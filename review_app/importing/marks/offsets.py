@@ -89,7 +89,9 @@ class Aligner:
         rows = np.flatnonzero((ends > 0) & (lengths > 0) & (quoted | (ends > lengths) | doubles | differs))
         sources = answers.part.table.places(answers.row_indices()[rows], len(rows))
         spans = (own[code] for code in answers.codes[rows].tolist())
-        return list(map(_Case, rows.tolist(), sources, seen[rows], spans, doubles[rows].tolist(), shared[rows]))
+        return list(
+            map(_Case, rows.tolist(), sources, seen[rows], spans, doubles[rows].tolist(), shared[rows], strict=True)
+        )
 
     def _recounted(self, answers: Answers, cases: list[_Case], utf16: bool) -> Answers:
         if not cases:

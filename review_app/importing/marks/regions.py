@@ -100,7 +100,7 @@ def _whatever_it_holds(cell: str) -> tuple[str, list[str]]:
 def read_spans(cell: str) -> list[Span]:
     try:
         found = _PLAIN_SPANS.decode(cell)
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         try:
             found = [span for entry in _entries(cell) for span in _span(entry)]
         except _MISSHAPEN as error:

@@ -131,7 +131,7 @@ class Analysis:
     def gate(self) -> Gate | None:
         return Gate.of(self.headline, self.standing.setup.gate) if self.headline else None
 
-    def _split(self, column: str) -> list["Analysis"]:
+    def _split(self, column: str) -> list[Analysis]:
         standing, found = self.standing, grouping.by_column(self.standing.dataset.items, column)
         present = np.flatnonzero(np.bincount(found.of_item[standing.items_in_view]))
         views = {found.values[n]: (*standing.view.conditions, ColumnIs(column, (found.values[n],))) for n in present}
@@ -146,18 +146,18 @@ class Analysis:
         ]
 
     @cached_property
-    def groups(self) -> list["Analysis"]:
+    def groups(self) -> list[Analysis]:
         return self._split(self.standing.counter.column_named(self.by)) if self.by else []
 
     @cached_property
-    def versions(self) -> list["Analysis"]:
+    def versions(self) -> list[Analysis]:
         """One for each version of the guideline, if there are several."""
         column = self.standing.dataset.items.version_column
         found = self._split(column) if column else []
         return found if len(found) > 1 else []
 
     @property
-    def parts(self) -> list["Analysis"]:
+    def parts(self) -> list[Analysis]:
         """Those that have a headline: this one, or else each version of the guideline."""
         return [self] if self.headline else self.versions
 

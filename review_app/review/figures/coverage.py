@@ -18,7 +18,7 @@ class Coverage:
     below_target: int
 
     @classmethod
-    def of(cls, standing: Standing) -> "Coverage":
+    def of(cls, standing: Standing) -> Coverage:
         votes, target = standing.votes, standing.setup.target_ratings
         counts = np.bincount(votes.tallies.total, votes.tally_items)
         per_item = {ratings: int(items) for ratings, items in enumerate(counts) if items}
@@ -32,7 +32,7 @@ class Correctness:
     majority: Rate
 
     @classmethod
-    def of(cls, standing: Standing) -> "Correctness | None":
+    def of(cls, standing: Standing) -> Correctness | None:
         if standing.gold is None:
             return None
         items = standing.items_in_view[standing.gold[0][standing.items_in_view] >= 0]

@@ -89,7 +89,7 @@ def within(found: Grouping, selected: Flags | None) -> Grouping | None:
     present = np.zeros(len(found.values) + 1, dtype=bool)
     present[codes] = True
     values = [value for value, kept in zip(found.values, present[1:], strict=True) if kept]
-    places = np.append(-1, np.cumsum(present[1:]) - 1).astype(np.int32)
+    places = np.append([-1], np.cumsum(present[1:]) - 1).astype(np.int32)
     return Grouping(found.name, values, places.take(codes)) if len(values) > 1 else None
 
 

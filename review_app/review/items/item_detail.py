@@ -31,11 +31,11 @@ class ItemDetail:
     thread: list[Entry]
     second_round: list[Vote]
 
-    def unnamed(self) -> "ItemDetail":
+    def unnamed(self) -> ItemDetail:
         first, second = ([replace(vote, rater=None) for vote in votes] for votes in (self.votes, self.second_round))
         return replace(self, votes=first, second_round=second)
 
-    def blind(self, verdict: str | None) -> "ItemDetail":
+    def blind(self, verdict: str | None) -> ItemDetail:
         """Only what the raters saw, and the auditor's own label."""
         status = Status.OPEN if verdict is None else Status.DECIDED
         return ItemDetail(self.key, self.texts, {}, [], None, False, status, verdict, None, [], [])

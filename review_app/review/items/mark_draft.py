@@ -25,7 +25,7 @@ class Place:
     """The votes do not settle it, and the lead has not yet."""
 
     @classmethod
-    def of(cls, spot: Spot) -> "Place":
+    def of(cls, spot: Spot) -> Place:
         versions: dict[Mark, list[int]] = {}
         for n, mark in enumerate(spot.marks):
             if mark:

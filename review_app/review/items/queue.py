@@ -27,7 +27,7 @@ class Focus:
     description: str
     items: Flags = field(repr=False)
 
-    def __and__(self, other: "Focus") -> "Focus":
+    def __and__(self, other: Focus) -> Focus:
         return Focus(f"{self.description}, {other.description}", self.items & other.items)
 
 
@@ -52,7 +52,7 @@ def threshold(value: str | float | Fraction) -> Fraction:
             raise ValueError(value)
         else:
             limit = Fraction(str(value).replace(",", ".").replace(" ", ""))
-    except (ValueError, ZeroDivisionError, OverflowError):
+    except ValueError, ZeroDivisionError, OverflowError:
         limit = Fraction(-1)
     if not 0 <= limit <= 1:
         raise ReviewError(_("“{value}” is not an agreement from 0 to 1, such as 0.5 or 1/3.").format(value=value))

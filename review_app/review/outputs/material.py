@@ -33,7 +33,7 @@ class Material:
     pseudonyms: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, project: Project, standings: Sequence[Standing]) -> "Material":
+    def of(cls, project: Project, standings: Sequence[Standing]) -> Material:
         version, questions = project.version, {"", *(standing.question.name for standing in standings)}
         return cls(
             version,

@@ -53,7 +53,7 @@ class ExportPlan:
     by: str | None = None
 
     @classmethod
-    def of(cls, **options: Any) -> "ExportPlan":
+    def of(cls, **options: Any) -> ExportPlan:
         paths: dict[str, Any] = {name: Path(options[name]).expanduser() for name in OUTPUTS if options.get(name)}
         return cls(**(options | paths))
 

@@ -58,7 +58,7 @@ class Writer:
             table, sheet, self._draft(target), target.suffix.lower(), self._plan.exact_csv
         )
 
-    def _page(self, document: "Document", target: Path) -> None:
+    def _page(self, document: Document, target: Path) -> None:
         from review_app.exporting.pages import write_page
 
         write_page(document, self._draft(target))

@@ -26,7 +26,7 @@ _KIND_OF_METHOD = {method: kind for kind, method in reversed(METHODS.items())}
 def _moment(text: str) -> str:
     try:
         return datetime.fromisoformat(text).astimezone().isoformat(timespec="seconds")
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         return ""
 
 

@@ -22,14 +22,14 @@ class Draft:
     """Whether the mapping is the one that the lead gave to earlier files with these columns."""
 
     @classmethod
-    def detected(cls, reading: Reading) -> "Draft":
+    def detected(cls, reading: Reading) -> Draft:
         guess = reading.mapping(Options())
         earlier = reading.remembered(guess)
         mapping = earlier or guess
         return cls(reading, guess, mapping, _outcome(reading, mapping), remembered=mapping != guess)
 
     @classmethod
-    def of_version(cls, version: Version) -> "Draft":
+    def of_version(cls, version: Version) -> Draft:
         reading = Reading.of_version(version)
         return cls(reading, reading.mapping(Options()), version.mapping, version)
 
@@ -37,7 +37,7 @@ class Draft:
     def cells(self) -> int:
         return sum(grid.cells.height * grid.cells.width for grid in self.reading.grids)
 
-    def changed(self, mapping: Mapping) -> "Draft":
+    def changed(self, mapping: Mapping) -> Draft:
         return replace(
             self,
             mapping=mapping,

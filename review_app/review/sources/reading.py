@@ -35,22 +35,22 @@ class Reading:
     batches: tuple[Batch, ...]
 
     @classmethod
-    def of_files(cls, paths: Sequence[Path], encoding: str | None = None) -> "Reading":
+    def of_files(cls, paths: Sequence[Path], encoding: str | None = None) -> Reading:
         grids, sources = read_sources(paths, encoding)
         return cls(grids, (Batch(tuple(str(path.resolve()) for path in paths), tuple(sources), len(grids)),))
 
     @classmethod
-    def of_frame(cls, frame: Any) -> "Reading":
+    def of_frame(cls, frame: Any) -> Reading:
         return cls([read_pandas("DataFrame", frame)], _NO_FILE)
 
     @classmethod
-    def of_text(cls, text: str) -> "Reading":
+    def of_text(cls, text: str) -> Reading:
         if not text.strip():
             raise ReviewError(_("The clipboard holds no table. Copy the cells in your spreadsheet first."))
         return cls([read_delimited(_("Pasted table"), text)], _NO_FILE)
 
     @classmethod
-    def of_version(cls, version: Version) -> "Reading":
+    def of_version(cls, version: Version) -> Reading:
         return cls(version.grids(), version.batches)
 
     @property

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
 
 from review_app.model.dataset import Question
 from review_app.model.mapping import Mapping, Role
@@ -12,8 +11,6 @@ from review_app.model.steps import Setup
 from review_app.model.version import Version
 from review_app.review.counted import Counter
 from review_app.stats.agreement import applicable, headline_for
-
-T = TypeVar("T")
 
 
 def _columns(mapping: Mapping, question: str) -> set[tuple[int, int]]:
@@ -63,7 +60,7 @@ def _as_spelt(names: tuple[str, ...], earlier: tuple[str, ...]) -> tuple[str, ..
     return respelt if len(set(respelt)) == len(names) else names
 
 
-def by_batch(version: Version, per_grid: Sequence[T]) -> list[list[T]]:
+def by_batch[T](version: Version, per_grid: Sequence[T]) -> list[list[T]]:
     rest = iter(per_grid)
     return [list(islice(rest, batch.grid_count)) for batch in version.batches]
 

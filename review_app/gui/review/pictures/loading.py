@@ -46,7 +46,7 @@ def load(wanted: Wanted) -> Picture:
         buffer = QBuffer()
         try:
             buffer.setData(base64.b64decode(wanted.cell.partition(",")[2]))
-        except (binascii.Error, ValueError):
+        except binascii.Error, ValueError:
             return Picture(problem=_("The picture in this item's cell is damaged."))
         return _decode(buffer, _("The picture in this item's cell"), wanted.in_full)
     if path := find_picture(wanted.cell, wanted.folders, wanted.column):
