@@ -16,6 +16,7 @@ from review_app import Review, ReviewError
 from review_app.importing.formats import limits
 from review_app.importing.formats.by_content import read_bytes
 from review_app.model.errors import UnclearEncoding
+from review_app.model.i18n import use_language
 from tests.support import DATA
 
 ROWS = [["id", "text", "r1", "r2"], *([n, f"这是第{n}条", "ab"[n % 2], "ab"[n % 3 % 2]] for n in range(60))]
@@ -150,6 +151,17 @@ def test_a_few_chinese_labels_are_read_right_or_asked_about(labels):
 @pytest.mark.parametrize("ending", [b"Total,60", b"Exported on Monday", b"61,a note\n"])
 def test_a_short_last_row_need_not_mean_that_a_file_was_cut(ending):
     assert read_bytes("a.csv", CSV + ending)[0].cells.height == 62
+
+
+def test_a_lead_who_works_in_chinese_is_asked_before_a_western_encoding_is_assumed():
+    text = "id,text,ann,bo\r\n" + "".join(f"{n},The parcel arrived late,是,否\r\n" for n in range(60))
+    use_language("zh")
+    try:
+        with pytest.raises(UnclearEncoding) as unclear:
+            read_bytes("a.csv", text.encode("gbk"))
+    finally:
+        use_language("en")
+    assert unclear.value.readings["gb18030"].endswith("是,否")
 
 
 def test_what_is_within_the_limits_is_read():

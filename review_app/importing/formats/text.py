@@ -10,7 +10,7 @@ import chardet
 
 from review_app.model.errors import ReviewError, UnclearEncoding
 from review_app.model.formats import ENCODINGS
-from review_app.model.i18n import _, shortened
+from review_app.model.i18n import _, language, shortened
 
 _WEIGHED = 16_384
 """chardet scores no further. Given more, it would name a code page for bytes that it has not weighed."""
@@ -35,7 +35,9 @@ def as_utf8(name: str, data: bytes, encoding: str | None) -> bytes:
     is_unicode = (guess["encoding"] or "").lower().startswith("utf")
     if (found := guess["encoding"] if is_unicode else encoding or guess["encoding"]) is None:
         raise wrong_kind(name, mimetypes.guess_extension(guess["mime_type"] or ""))
-    if not (is_unicode or encoding) and guess["confidence"] < _NO_CONFIDENCE:
+    # chardet takes English texts with a few Chinese labels for Western, which a Chinese computer does not save.
+    is_foreign = language() == "zh_CN" and found.startswith("Windows-")
+    if not (is_unicode or encoding) and (guess["confidence"] < _NO_CONFIDENCE or is_foreign):
         _ask(name, data)
     try:
         # Bit by bit, so that a large file neither stops other threads nor is held twice for nothing.
