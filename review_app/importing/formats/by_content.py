@@ -18,6 +18,7 @@ from review_app.model.errors import ReviewError
 from review_app.model.formats import JSON_SUFFIXES, SOURCE_SUFFIXES
 from review_app.model.grid import Grid
 from review_app.model.i18n import _
+from review_app.model.read_ahead import taken
 from review_app.model.spelling import natural_key
 
 _NOT_DATA = re.compile(r"(^|/)(\.|~\$|__MACOSX)|(^|/)(read_?me|licen[cs]e|guidelines?|[^/]*说明)\.txt$", re.IGNORECASE)
@@ -56,7 +57,7 @@ def _by_content(name: str, data: bytes, encoding: str | None, in_archive: bool) 
         raise ReviewError(
             _("{file} is a database or a project. A project's name must end in .review.").format(file=name)
         )
-    text = as_utf8(name, data, encoding)
+    text = taken(as_utf8, name, data, encoding)
     # JSON under a comment or a code fence is reported as such, rather than split at its commas.
     if re.match(rb"(.*\n){0,20}?\s*[\[{]" if name.lower().endswith(JSON_SUFFIXES) else rb'\s*(\[\s*)?\{\s*"', text):
         return _with_short_cells([read_json(name, text.decode())])

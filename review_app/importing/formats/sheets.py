@@ -21,6 +21,7 @@ from review_app.importing.formats import limits
 from review_app.model import progress
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _
+from review_app.model.read_ahead import taken
 
 _MOST_DEFLATED = 1032
 _ODS_MANIFEST = "META-INF/manifest.xml"
@@ -39,18 +40,15 @@ class Sheet(NamedTuple):
 
 
 _Loading = tuple[Iterator[Sheet], Future[Sheet | None]]
-_begun: dict[tuple[str, bytes], _Loading] = {}
 
 
-def begin_loading(name: str, data: bytes) -> None:
-    _begun.clear()
-    _begun[name, data] = _going_on(_sheets(name, data))
+def begin_loading(name: str, data: bytes) -> _Loading:
+    return _going_on(_sheets(name, data))
 
 
 def loaded_sheets(name: str, data: bytes) -> Iterator[Sheet]:
     """The reader cannot be interrupted, so it runs in a thread that a cancel leaves behind."""
-    begun = _begun.pop((name, data), None)
-    sheets, coming = begun or _going_on(_sheets(name, data))
+    sheets, coming = taken(begin_loading, name, data)
     while sheet := progress.awaited(_("Reading {file}").format(file=name), coming):
         yield sheet
         sheets, coming = _going_on(sheets)
