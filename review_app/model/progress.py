@@ -24,8 +24,8 @@ def counting[T](activity: str, things: Collection[T]) -> Iterator[T]:
         yield thing
 
 
-def in_background[T](work: Callable[[], T]) -> Future[T]:
-    """In a thread that nothing waits for, not even the program's exit."""
+def in_background[T](work: Callable[[], T], daemon: bool = True) -> Future[T]:
+    """The program's exit does not wait for a daemon."""
     future = Future[T]()
 
     def run() -> None:
@@ -34,7 +34,7 @@ def in_background[T](work: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    Thread(target=run, daemon=True).start()
+    Thread(target=run, daemon=daemon).start()
     return future
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Generator
 from queue import SimpleQueue
+from threading import main_thread
 
 import numpy as np
 import pyarrow as pa
@@ -37,7 +38,8 @@ class Splitting:
         self.uneven: dict[int, list[str]] = {}
         """Rows of another length, which Arrow cannot pad, by their number from 0."""
         self._blocks, self._is_wanted = SimpleQueue[pa.RecordBatch | None](), True
-        self._work = progress.in_background(lambda: self._split(name, data))
+        # Arrow crashes if the program ends under it.
+        self._work = progress.in_background(lambda: self._split(name, data), daemon=False)
 
     def blocks(self) -> Generator[pa.RecordBatch]:
         try:
@@ -60,7 +62,7 @@ class Splitting:
         rows = 0
         try:
             for block in self._reader(data if data.endswith((b"\n", b"\r")) else data + b"\n"):
-                if not self._is_wanted:
+                if not (self._is_wanted and main_thread().is_alive()):
                     break
                 rows += len(block)
                 self._blocks.put(block)
