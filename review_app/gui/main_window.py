@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from review_app.gui import appearance
 from review_app.gui.copying import offer_copying
+from review_app.gui.interpreter import keep_painting
 from review_app.gui.menus import SWITCHES, Menus
 from review_app.gui.opener import Opener
 from review_app.gui.overflow import overflowing
@@ -142,6 +143,7 @@ class MainWindow(QMainWindow):
         self.workspace.session.reopen_wanted.connect(lambda path: self.opener.open([path]))
         self._warned = False
         self._stack.addWidget(self.workspace)
+        keep_painting()
         offer_copying(self.workspace)
         for page in self.workspace.overview_page, self.workspace.review_page, self.workspace.raters_page:
             remember_layout(page, self.preferences)

@@ -37,7 +37,9 @@ class Workspace(QWidget):
         super().__init__()
         spare_while_alive(self)
         self.session = session = Session(self, project, preferences)
-        self.overview_page, self.raters_page = OverviewPage(session), RatersPage(session)
+        self.overview_page = OverviewPage(session)
+        keep_painting()
+        self.raters_page = RatersPage(session)
         keep_painting()
         self.review_page = ReviewPage(session)
         self.tabs, self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
@@ -51,6 +53,7 @@ class Workspace(QWidget):
             self.tabs.setTabToolTip(self.tabs.addTab(title), key_text(f"Ctrl+{self.tabs.count()}"))
             # With large text, one page's size is not forced on the others.
             self.pages.addWidget(overflowing(page))
+            keep_painting()
         self.questions = combo(_("Question"), lambda: session.show_question(self.questions.currentData()))
         self._question_label = label(_("Question"), "muted")
         self.view_button, self.view_bar, self.status = ViewButton(session), ViewBar(session), StatusBar(session)
