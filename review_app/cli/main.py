@@ -51,8 +51,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, so collecting only slows the start and the exit.
     gc.set_threshold(50_000)
-    # The thread that reads ahead needs the interpreter often and briefly, while the imports hold it.
-    sys.setswitchinterval(0.0005)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO
 
@@ -56,17 +56,16 @@ def write_csv(table: pl.DataFrame, target: Path | IO[bytes], exact: bool) -> int
     guarded = 0 if exact else sum(map(runs_as_formula, table.columns))
     target.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
     plain = pl.DataFrame({str(n): column for n, column in enumerate(table)})
-    # One batch is formatted while the one before goes to the disk.
-    with ThreadPoolExecutor(1) as pool:
-        writing: Future[int] | None = None
-        for n, rows in enumerate(plain.iter_slices(_BATCH)):
+
+    def formatted(rows: pl.DataFrame) -> tuple[io.BytesIO, int]:
+        rows, count = (rows, 0) if exact else _guarded(rows)
+        rows.write_csv(buffer := io.BytesIO(), include_header=False)
+        return buffer, count
+
+    # The next batches are formatted while this one goes to the disk.
+    with ThreadPoolExecutor(2) as pool:
+        for n, (buffer, count) in enumerate(pool.map(formatted, plain.iter_slices(_BATCH), buffersize=2)):
             progress.report(_("Writing"), n * _BATCH / table.height)
-            rows, count = (rows, 0) if exact else _guarded(rows)
-            rows.write_csv(buffer := io.BytesIO(), include_header=False)
+            target.write(buffer.getbuffer())
             guarded += count
-            if writing:
-                writing.result()
-            writing = pool.submit(target.write, buffer.getvalue())
-        if writing:
-            writing.result()
     return guarded

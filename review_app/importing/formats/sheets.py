@@ -24,6 +24,7 @@ from review_app.model.i18n import _
 from review_app.model.read_ahead import taken
 
 _MOST_DEFLATED = 1032
+_MERGE = b"mergeCell"
 _ODS_MANIFEST = "META-INF/manifest.xml"
 # The stream that holds a locked XLSX, or the FilePass record that follows the first record of a locked XLS.
 _LOCKED = re.compile(
@@ -63,7 +64,7 @@ def _sheets(name: str, data: bytes) -> Iterator[Sheet]:
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check_parts(name, archive, len(data))
-            knows_merges = "mimetype" not in archive.namelist()
+            knows_merges = "mimetype" not in archive.namelist() and _may_have_merges(archive)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for entry in workbook.sheets_metadata:
@@ -75,6 +76,21 @@ def _sheets(name: str, data: bytes) -> Iterator[Sheet]:
         if isinstance(error, CalamineError | MemoryError) or type(error).__name__ == "PanicException":
             raise _unreadable(name, data, error) from error
         raise
+
+
+def _may_have_merges(archive: zipfile.ZipFile) -> bool:
+    """Looking for the word takes a third of the time in which the reader would parse each sheet again for them."""
+    if "xl/workbook.xml" not in archive.namelist():
+        return True
+    for entry in archive.namelist():
+        if entry.endswith(".xml") and "sharedStrings" not in entry:
+            with archive.open(entry) as part:
+                end = b""
+                while piece := part.read(1 << 20):
+                    if _MERGE in piece or _MERGE in end + piece[: len(_MERGE)]:
+                        return True
+                    end = piece[-len(_MERGE) :]
+    return False
 
 
 def _unreadable(name: str, data: bytes, error: BaseException) -> ReviewError:

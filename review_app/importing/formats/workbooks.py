@@ -1,6 +1,6 @@
 """XLSX, XLSM, XLS and ODS to a grid for each sheet."""
 
-from itertools import islice
+from itertools import chain, islice
 
 import polars as pl
 from python_calamine import CalamineSheet
@@ -35,10 +35,9 @@ def _cells(name: str, sheet: CalamineSheet) -> pl.DataFrame:
     rows, parts, step = sheet.iter_rows(empty_as_none=True), [], _BATCH_CELLS // width + 1
     # Short batches let the window paint, and the user cancel, in between.
     while batch := list(islice(rows, step)):
-        columns = enumerate(zip(*batch, strict=True), width - len(batch[0]))
-        filled = {str(n): cells for n, cells in columns if cells.count(None) < len(batch)} or {
-            "0": (None,) * len(batch)
-        }
+        flat, across = list(chain.from_iterable(batch)), len(batch[0])
+        columns = enumerate((flat[n::across] for n in range(across)), width - across)
+        filled = {str(n): cells for n, cells in columns if cells.count(None) < len(batch)} or {"0": [None] * len(batch)}
         parts.append(text_frame(list(filled.values())).select(pl.nth(n).alias(own) for n, own in enumerate(filled)))
         progress.report(_("Reading {file}").format(file=name), min(len(parts) * step / height, 1))
     return _in_place(pl.concat(parts, how="diagonal", rechunk=True))
