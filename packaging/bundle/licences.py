@@ -53,25 +53,35 @@ def _dpkg(*arguments: str) -> str:
     return subprocess.run(["dpkg-query", *arguments], capture_output=True, text=True, check=False).stdout
 
 
-def _system_libraries(used: set[Path]) -> Iterator[Part]:
-    """Only a Linux bundle takes libraries from the system."""
-    own = (Path(sys.prefix).resolve(), Path(sys.base_prefix).resolve() / "lib" / f"python3.{sys.version_info.minor}")
-    libraries = [file for file in used if ".so" in file.suffixes and not any(map(file.is_relative_to, own))]
+def _system_libraries(used: dict[Path, str]) -> Iterator[Part]:
+    """Only a Linux bundle has such libraries. One that came with Python has the terms of the system's namesake."""
+    python = Path(sys.base_prefix).resolve()
+    own = (Path(sys.prefix).resolve(), python / "lib" / f"python3.{sys.version_info.minor}")
     if not shutil.which("dpkg-query"):
         sys.exit("Build the Linux bundle on Debian or Ubuntu, whose packages say under what terms they come.")
-    lines = _dpkg("--search", *(f"*/{library.name}" for library in libraries)).splitlines()
-    for name in sorted({line.split(": ")[0] for line in lines if not line.startswith("diversion")}):
+    packages: dict[str, bool] = {}
+    for file, library in used.items():
+        if ".so" in file.suffixes and not any(map(file.is_relative_to, own)) and not library.startswith("libpython"):
+            lines = [
+                line for line in _dpkg("--search", f"*/{library}").splitlines() if not line.startswith("diversion")
+            ]
+            if lines:
+                packages[lines[0].split(": ")[0]] = python != Path("/usr") and file.is_relative_to(python)
+            else:
+                yield Part(library, "", [])
+    for name, came_with_python in sorted(packages.items()):
         plain = name.split(":")[0]
         notice = Path("/usr/share/doc", plain, "copyright")
         cited = set(re.findall(r"/usr/share/common-licenses/[\w.+-]*\w", notice.read_text(errors="replace")))
         texts = [notice, *filter(Path.exists, map(Path, sorted(cited)))]
-        yield Part(plain, _dpkg("--show", "--showformat=${Version}", name), texts)
+        version = "(as it came with Python)" if came_with_python else _dpkg("--show", "--showformat=${Version}", name)
+        yield Part(plain, version, texts)
 
 
 def write_licences(folder: Path, contents: Iterable[tuple[str, str | None, str]]) -> list[Path]:
     """`contents` are PyInstaller's entries: a name, the file that it came from, and a kind."""
-    used = {Path(source).resolve() for _name, source, kind in contents if source and kind != "SYMLINK"}
-    parts = [_python(), *_packages(used), *(_system_libraries(used) if sys.platform == "linux" else ())]
+    used = {Path(source).resolve(): name for name, source, kind in contents if source and kind != "SYMLINK"}
+    parts = [_python(), *_packages(set(used)), *(_system_libraries(used) if sys.platform == "linux" else ())]
     if lacking := [part.name for part in parts if not part.texts]:
         sys.exit(f"No licence was found for: {', '.join(lacking)}. Add its text to {_TEXTS}.")
     shutil.rmtree(folder, ignore_errors=True)

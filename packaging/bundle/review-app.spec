@@ -15,10 +15,10 @@ from review_app.model.i18n import LANGUAGES
 
 TITLE = "Annotation Review"
 PROJECT_TYPE = "app.annotation-review.project"
-# pandas serves only the Python API, and Pillow only the making of the icon.
+# pandas serves only the Python API, and Pillow only the making of the icon. Decimals need no speed.
 UNUSED_MODULES = [
     *("pandas", "PIL", "tkinter", "setuptools", "readline", "pyarrow.flight", "pyarrow._flight", "pyarrow.substrait"),
-    *("pyarrow._substrait", "pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork"),
+    *("pyarrow._substrait", "pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtNetwork", "_decimal"),
 ]
 UNUSED_FILES = re.compile(
     r"arrow_(python_)?flight|pyarrow/(include|includes|src|tests)/|libq(eglfs|linuxfb|vnc|vkkhr|minimal)|Qt6(EglF|Network)"
@@ -27,7 +27,7 @@ UNUSED_FILES = re.compile(
 # What a Linux desktop may lack. The rest is taken from it, so that its drivers, themes and fonts fit.
 KEPT_LIBRARIES = [
     *(f"libxcb-{name}.*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "shape", "util", "xkb")),
-    *(f"lib{name}*" for name in ("xkbcommon", "python", "sqlite", "ssl", "crypto.", "ffi", "bz2", "lzma", "expat")),
+    *(f"lib{name}*" for name in ("xkbcommon", "python", "sqlite", "ssl", "crypto.", "ffi", "bz2", "lzma", "expat", "zstd")),
 ]
 
 analysis = Analysis(
@@ -42,6 +42,9 @@ binaries, datas = (
     [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
     for entries in (analysis.binaries, analysis.datas)
 )
+# A Python that brings its own libraries needs those, though Qt may have led to the system's older ones first.
+own = Path(sys.base_prefix) / "lib"
+binaries = [(name, str(own / name) if kind == "BINARY" and (own / name).is_file() else source, kind) for name, source, kind in binaries]
 icon = str(render_icon(Path(workpath) / "icon.png"))
 code = PYZ(analysis.pure)
 
