@@ -43,7 +43,7 @@ class Review(RoundTrips):
     @classmethod
     def open(
         cls,
-        source: PathLike | Sequence[PathLike] | pd.DataFrame,
+        source: "PathLike | Sequence[PathLike] | pd.DataFrame",
         *,
         name: str | None = None,
         fresh: bool = False,
@@ -86,14 +86,14 @@ class Review(RoundTrips):
         differs: str | None = None,
         everything: bool = False,
         question: str | None = None,
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """The open conflicts, lowest agreement first; or the undecided items on which a rater or model `differs`;
         or `everything` that is undecided."""
         return queue_table(self.standings(question), Wanted(order, max_agreement, differs, everything)).to_pandas()
 
     def labels(
         self, resolve: str | None = None, *, settled_only: bool = False, question: str | None = None
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """A row for each item and question. `resolve` fills in open items here only, not in the project."""
         return label_table(self.standings(question), resolve, settled_only).to_pandas()
 
@@ -105,7 +105,7 @@ class Review(RoundTrips):
         question: str | None = None,
         view: View = ALL_RATINGS,
         **options: Any,
-    ) -> Exported:
+    ) -> "Exported":
         """Writes results. The keywords are the options of `review-app export`."""
         from review_app.review.outputs import exports
 
