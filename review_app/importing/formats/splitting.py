@@ -14,7 +14,7 @@ import pyarrow.csv
 
 from review_app.importing.formats import limits
 from review_app.model import progress
-from review_app.model.errors import ReviewError
+from review_app.model.errors import Cancelled, ReviewError
 from review_app.model.i18n import _
 
 _SAMPLE = 16_000
@@ -63,7 +63,8 @@ class Splitting:
         try:
             for block in self._reader(data if data.endswith((b"\n", b"\r")) else data + b"\n"):
                 if not (self._is_wanted and main_thread().is_alive()):
-                    break
+                    # Whoever may still be reading must not take the blocks so far for the whole file.
+                    raise Cancelled
                 rows += len(block)
                 self._blocks.put(block)
         except pa.ArrowInvalid as error:

@@ -36,6 +36,7 @@ def _cells(name: str, sheet: CalamineSheet) -> pl.DataFrame:
     # Short batches let the window paint, and the user cancel, in between.
     while batch := list(islice(rows, step)):
         flat, across = list(chain.from_iterable(batch)), len(batch[0])
+        assert len(flat) == across * len(batch)
         columns = enumerate((flat[n::across] for n in range(across)), width - across)
         filled = {str(n): cells for n, cells in columns if cells.count(None) < len(batch)} or {"0": [None] * len(batch)}
         parts.append(text_frame(list(filled.values())).select(pl.nth(n).alias(own) for n, own in enumerate(filled)))
