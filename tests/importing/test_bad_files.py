@@ -16,7 +16,6 @@ from review_app import Review, ReviewError
 from review_app.importing.formats import limits
 from review_app.importing.formats.by_content import read_bytes
 from review_app.model.errors import UnclearEncoding
-from review_app.model.i18n import use_language
 from tests.support import DATA
 
 ROWS = [["id", "text", "r1", "r2"], *([n, f"这是第{n}条", "ab"[n % 2], "ab"[n % 3 % 2]] for n in range(60))]
@@ -153,14 +152,11 @@ def test_a_short_last_row_need_not_mean_that_a_file_was_cut(ending):
     assert read_bytes("a.csv", CSV + ending)[0].cells.height == 62
 
 
-def test_a_lead_who_works_in_chinese_is_asked_before_a_western_encoding_is_assumed():
+def test_a_lead_who_works_in_chinese_is_asked_before_a_western_encoding_is_assumed(speak):
     text = "id,text,ann,bo\r\n" + "".join(f"{n},The parcel arrived late,是,否\r\n" for n in range(60))
-    use_language("zh")
-    try:
-        with pytest.raises(UnclearEncoding) as unclear:
-            read_bytes("a.csv", text.encode("gbk"))
-    finally:
-        use_language("en")
+    speak("zh")
+    with pytest.raises(UnclearEncoding) as unclear:
+        read_bytes("a.csv", text.encode("gbk"))
     assert unclear.value.readings["gb18030"].endswith("是,否")
 
 
