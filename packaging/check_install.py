@@ -10,7 +10,6 @@ import csv
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -101,7 +100,10 @@ def wait_for(is_so: Callable[[], object], what: str) -> None:
 
 def try_bundled_window(trial: Trial, program: Path) -> None:
     """With real keys: the preview of a file, three decisions, and the export dialog as it comes."""
-    source = Path(shutil.copy(ROOT / "resources" / "synthetic-reviews.csv", trial.folder / "batch.csv"))
+    source, labels = trial.folder / "batch.csv", ("yes", "no", "unsure")
+    # So many that another process writes the workbook.
+    rows = (f"{n},{labels[n % 3]},{labels[n % 3]},{labels[n % 30 % 29 % 3]}\n" for n in range(150_000))
+    source.write_text("id,rater1,rater2,rater3\n" + "".join(rows), encoding="utf-8")
     window = subprocess.Popen([program, source], cwd=trial.folder, env=trial.environment)
 
     def shown(title: str) -> list[str]:

@@ -2,15 +2,16 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 from rustpy_xlsxwriter import FastExcel, Format
 
-from review_app.model import progress
+from review_app.model import apart, progress
 from review_app.model.errors import Cancelled, ReviewError
 from review_app.model.i18n import _
 from review_app.model.spelling import display_width
@@ -20,11 +21,14 @@ SHEET_ROWS = 1_048_575
 _CELL_LENGTH = 32_767
 _SHEET_COLUMNS = 16_384
 _BATCH_CELLS = 50_000
+_MANY_CELLS = 1_000_000
+_BYTES_LIKE_A_CELL = 50
 _MOST_FITTED = 50_000
 _TALLEST_ROW = 409
 _A4 = 9
 _PAGE_WIDTH = 230
 """In characters, at the smallest print that can still be read."""
+Batch = Callable[[int, int], pl.DataFrame]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,24 +73,28 @@ def refuse_overflow(table: pl.DataFrame) -> None:
                 raise ReviewError(message.format(column=column.name, row=row + 1))
 
 
-def _in_batches(table: pl.DataFrame, stops: list[Cancelled]) -> Any:
+class _Page(NamedTuple):
+    """One sheet of the file, without its rows."""
+
+    sheet: Sheet
+    widths: list[float]
+    heights: dict[int, float]
+    batches: int
+
+
+def _work_of(table: pl.DataFrame) -> int:
+    """In short cells."""
+    return table.height * table.width + int(table.estimated_size()) // _BYTES_LIKE_A_CELL
+
+
+def _rows(number: int, page: _Page, batch: Batch) -> Any:
     """The writer holds the interpreter while it reads. Between batches the window can paint, and cancel."""
-    if table.height * table.width <= 4 * _BATCH_CELLS:
-        return table
+    if page.batches == 1:
+        return batch(number, 0)
     import pyarrow as pa
 
-    def batches() -> Iterator[Any]:
-        step = _BATCH_CELLS // table.width
-        for start in range(0, table.height, step):
-            try:
-                progress.report(_("Writing"), start / table.height)
-            except Cancelled as stop:
-                # It would come out of the writer as some other error.
-                stops.append(stop)
-                raise
-            yield from table.slice(start, step).to_arrow().to_batches()
-
-    return pa.RecordBatchReader.from_batches(table.head(0).to_arrow().schema, batches())
+    parts = (part for n in range(page.batches) for part in batch(number, n).to_arrow().to_batches())
+    return pa.RecordBatchReader.from_batches(page.sheet.table.to_arrow().schema, parts)
 
 
 def _formats(sheet: Sheet) -> dict[str, Format]:
@@ -115,7 +123,7 @@ def _row_heights(sheet: Sheet, widths: Sequence[float]) -> dict[int, float]:
     return {row: min(17 * count + 2, _TALLEST_ROW) for row, count in enumerate(most, 1) if count > 1}
 
 
-def _page(sheet: Sheet, width: float) -> dict[str, Any]:
+def _page_setup(sheet: Sheet, width: float) -> dict[str, Any]:
     return {
         "landscape": True,
         "paper_size": _A4,
@@ -127,30 +135,61 @@ def _page(sheet: Sheet, width: float) -> dict[str, Any]:
     }
 
 
-def write_workbook(sheets: Sequence[Sheet], target: Path) -> None:
-    """A table with more rows than a sheet holds goes on in further sheets."""
-    buffer, stops = io.BytesIO(), list[Cancelled]()
+def _write(pages: Sequence[_Page], target: Path, batch: Batch) -> None:
+    buffer = io.BytesIO()
     book = FastExcel(buffer, output_format="xlsx").freeze(row=1, col=1)
     header = Format().set_bold().set_background_color("#E8EDF4").set_border_bottom("thin")
+    for number, page in enumerate(pages):
+        sheet = page.sheet
+        book.sheet(
+            sheet.name,
+            _rows(number, page, batch),
+            column_widths=page.widths,
+            column_formats=_formats(sheet),
+            row_heights=page.heights,
+            banded_rows="#F4F6F9" if sheet.sentences else None,
+            header_format=header,
+            autofilter=not sheet.prose,
+            charts=sheet.charts,
+            page_setup=_page_setup(sheet, sum(page.widths)),
+        )
+    book.save()
+    target.write_bytes(buffer.getbuffer())
+
+
+def _paged(sheets: Sequence[Sheet]) -> Iterator[tuple[_Page, pl.DataFrame]]:
+    """A table with more rows than a sheet holds goes on in further sheets."""
     for sheet in sheets:
         refuse_overflow(sheet.table)
         widths = [column_width(column, 100 if sheet.prose else 60) for column in sheet.table]
         for n, start in enumerate(range(0, max(sheet.table.height, 1), SHEET_ROWS), 1):
-            book.sheet(
-                sheet.name if n == 1 else f"{sheet.name} {n}",
-                _in_batches(sheet.table.slice(start, SHEET_ROWS), stops),
-                column_widths=widths,
-                column_formats=_formats(sheet),
-                row_heights=_row_heights(sheet, widths),
-                banded_rows="#F4F6F9" if sheet.sentences else None,
-                header_format=header,
-                autofilter=not sheet.prose,
-                charts=sheet.charts,
-                page_setup=_page(sheet, sum(widths)),
-            )
-    progress.report(_("Writing"))
+            rows = sheet.table.slice(start, SHEET_ROWS)
+            empty = replace(sheet, name=sheet.name if n == 1 else f"{sheet.name} {n}", table=rows.clear())
+            batches = _work_of(rows) // _BATCH_CELLS
+            yield _Page(empty, widths, _row_heights(sheet, widths), batches if batches > 2 else 1), rows
+
+
+def write_workbook(sheets: Sequence[Sheet], target: Path) -> None:
+    paged = list(_paged(sheets))
+    pages, tables = [page for page, _rows in paged], [rows for _page, rows in paged]
+    stops: list[Cancelled] = []
+
+    def batch(page: int, n: int) -> pl.DataFrame:
+        table, count = tables[page], pages[page].batches
+        try:
+            progress.report(_("Writing"), n / count)
+        except Cancelled as stop:
+            # It would come out of the writer as some other error.
+            stops.append(stop)
+            raise
+        return table[table.height * n // count : table.height * (n + 1) // count]
+
     try:
-        book.save()
+        # The library also holds the interpreter while the system frees its temporary files.
+        if apart.is_allowed and sum(map(_work_of, tables)) > _MANY_CELLS:
+            apart.run(partial(_write, pages, target), batch, _("Writing"))
+        else:
+            _write(pages, target, batch)
     except BaseException as error:
         if stops or "KeyboardInterrupt" in str(error):
             raise (stops[0] if stops else KeyboardInterrupt()) from None
@@ -158,4 +197,3 @@ def write_workbook(sheets: Sequence[Sheet], target: Path) -> None:
         if cause := re.search(r'Os \{.*message: "(.*)"', str(error)):
             raise OSError(_("there is no room for temporary files ({cause})").format(cause=cause[1])) from error
         raise
-    target.write_bytes(buffer.getbuffer())

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from review_app.gui.tasks import Waiting
+from review_app.model import apart
 
 
 class _Collector(QTimer):
@@ -29,7 +30,8 @@ class _Collector(QTimer):
 
 
 def share_interpreter(app: QApplication) -> None:
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0003)
+    apart.is_allowed = True
     gc.disable()
     _Collector(app).start()
 

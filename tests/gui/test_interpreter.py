@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 
 from review_app.gui import interpreter
 from review_app.gui.messages import tell
+from review_app.model import apart
 from tests.support import CLEAN
 
 
@@ -23,6 +24,7 @@ def collect(qapp, lead):
     collector.setParent(None)
     gc.unfreeze()
     sys.setswitchinterval(interval)
+    apart.is_allowed = False
 
 
 def test_an_open_project_is_spared_by_collections_and_freed_once_closed(lead, collect):
