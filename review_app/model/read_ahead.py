@@ -40,6 +40,13 @@ def content(path: Path) -> Content:
     return started.result() if started else _read(path)
 
 
+def checksum(path: Path) -> str:
+    if path in _started:
+        return content(path)[1].result()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def ahead[T, *More](step: Callable[[str, bytes, *More], T], name: str, data: bytes, *more: *More) -> T:
     # By identity, since hashing the bytes would cost what is saved. Holding them keeps the identity theirs.
     _steps[step, name, id(data), *more] = data, (result := step(name, data, *more))

@@ -1,8 +1,8 @@
-"""Arrow files from a project that anybody may have made. They are looked over before anything is unpacked."""
+"""A project's Arrow files. Anybody may have made them, so they are looked over before anything is unpacked."""
 
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Buffer, Iterator
 
 import polars as pl
 
@@ -12,6 +12,7 @@ MOST_BYTES = 16_000_000_000
 """What the tables of one version may unpack to."""
 _PLAIN = (pl.String, pl.Boolean, pl.Categorical, pl.Enum)
 _DICTIONARY_BATCH = 2
+_BATCH_BYTES = 8_000_000
 
 
 class _Table:
@@ -52,6 +53,23 @@ def unpacked_size(data: bytes) -> int:
             )
         size += max(stored, sum(rows for rows, _nulls in batch.records(1, "<QQ")))
     return size
+
+
+class _Pieces(io.BytesIO):
+    """Joining them lets other threads run. A buffer that grows is copied while the window waits."""
+
+    def __init__(self) -> None:
+        self.pieces: list[Buffer] = []
+
+    def write(self, data: Buffer, /) -> int:
+        self.pieces.append(data)
+        return memoryview(data).nbytes
+
+
+def written(table: pl.DataFrame) -> bytes:
+    rows = table.height * _BATCH_BYTES // max(int(table.estimated_size()), _BATCH_BYTES)
+    table.write_ipc(file := _Pieces(), compression="zstd", record_batch_size=max(rows, 1))
+    return b"".join(file.pieces)
 
 
 def read_table(data: bytes) -> pl.DataFrame:

@@ -1,6 +1,5 @@
 """A version as named byte strings: Arrow files for columns, JSON for the rest. Nothing in them can run."""
 
-import io
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -86,9 +85,7 @@ def pack(version: Version) -> dict[str, bytes]:
     blobs = {"manifest": msgspec.json.encode(manifest)}
     for name, frame in _frames(version):
         progress.report(_("Preparing the project"))
-        buffer = io.BytesIO()
-        frame.write_ipc(buffer, compression="zstd")
-        blobs[name] = buffer.getvalue()
+        blobs[name] = arrow_files.written(frame)
     return blobs
 
 

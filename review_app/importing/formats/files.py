@@ -1,7 +1,7 @@
 """Files and folders to grids, with a checksum of each source."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -10,10 +10,10 @@ from review_app.importing.formats import limits
 from review_app.importing.formats.by_content import is_data, read_bytes
 from review_app.importing.formats.mturk import with_plain_answers
 from review_app.importing.formats.own_exports import as_exported, is_our_export
+from review_app.model import read_ahead
 from review_app.model.errors import ReviewError
 from review_app.model.grid import Grid, Source
 from review_app.model.i18n import _
-from review_app.model.read_ahead import Content, content
 from review_app.model.spelling import natural_key, unused_name
 
 
@@ -48,21 +48,21 @@ def _files(paths: Sequence[Path]) -> dict[str, Path]:
     return {unused_name(named[file], taken): file for file in sorted(named, key=lambda f: natural_key(named[f]))}
 
 
-def _content(path: Path) -> Content:
+def _within_limit[T](read: Callable[[Path], T], path: Path) -> T:
     with _opening(path):
         limits.check(path.stat().st_size, limits.BYTES, str(path), _("bytes"))
-        return content(path)
+        return read(path)
 
 
 def checksums(paths: Sequence[Path]) -> list[str]:
-    return [_content(path)[1].result() for path in _files(paths).values()]
+    return [_within_limit(read_ahead.checksum, path) for path in _files(paths).values()]
 
 
 def read_sources(paths: Sequence[Path], encoding: str | None = None) -> tuple[list[Grid], list[Source]]:
     files, grids, sources = _files(paths), list[Grid](), []
     named = {path.resolve() for path in paths}
     for name, path in files.items():
-        data, checksum = _content(path)
+        data, checksum = _within_limit(read_ahead.content, path)
         found = read_bytes(name, data, encoding)
         if path not in named and any(map(is_our_export, found)):
             continue
