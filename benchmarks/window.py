@@ -6,6 +6,7 @@ A heartbeat timer runs throughout. `--stalls` lists each action's longest gap be
 with the processor time that the window's own thread used in it, which a busy machine does not inflate.
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -76,7 +78,7 @@ class Tour:
         return [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()][-1]
 
     def key(self, key):
-        QTest.keyClick(self.workspace.review_page.table, key)
+        QTest.keyClick(self.window.focusWidget(), key)
 
     def has_headline(self):
         return self.workspace is not None and self.workspace.overview_page.headline.value.text() != "…"
@@ -100,17 +102,27 @@ class Tour:
         self.do("Review page", lambda: self.workspace.show_page(1))
         history, times = self.workspace.session.review.project.history, []
 
-        def press():
-            start = time.perf_counter()
-            self.key(Qt.Key.Key_1)
+        def press(key):
+            start, steps = time.perf_counter(), len(history.done)
+            self.key(key)
+            while self.workspace.session.waiting.runner.busy:
+                self._spin(lambda: True)
             QApplication.processEvents()
-            times.append(time.perf_counter() - start)
+            if len(history.done) > steps:
+                times.append(time.perf_counter() - start)
 
-        before = len(history.done)
-        for n in range(KEYS + 1):
-            self.do(name, press, rest=0 if 0 < n < KEYS else 0.5)
-        assert len(history.done) == before + KEYS + 1
-        return times[0], statistics.median(times[1:])
+        for n, key in zip(range(20 * KEYS), itertools.cycle(self.deciding_keys())):
+            self.do(name, partial(press, key), rest=0.5 if n == 0 else 0)
+            if len(times) > KEYS:
+                self.do(name, lambda: None, rest=0.5)
+                return times[0], statistics.median(times[1:])
+        raise AssertionError("The keys decide nothing")
+
+    def deciding_keys(self):
+        session = self.workspace.session
+        scale = session.standing().question.scale
+        first = Qt.Key.Key_Q if scale.placed else Qt.Key.Key_1
+        return [first, Qt.Key.Key_Return] if scale.notation or not session.style().keys else [first]
 
     def everything_else(self, source, when=""):
         from review_app.model.view import ALL_RATINGS
@@ -128,13 +140,14 @@ class Tour:
             ("order by agreement", lambda: (queue.order.setCurrentIndex(0), queue.reload())),
             ("select a dispute", lambda: self.key("g")),
             ("select all", page.table.selectAll),
-            ("decide all", lambda: self.key(Qt.Key.Key_1)),
+            ("decide all", lambda: [self.key(key) for key in self.deciding_keys()]),
             ("undo in bulk", session.undo),
             ("Raters page", lambda: work.show_page(2)),
             ("try without a rater", lambda: session.try_without(session.review.dataset.raters[0])),
             ("Overview page", lambda: work.show_page(0)),
+            ("try a merge", lambda: session.try_merge(*labels[:2])),
             ("clear the view", lambda: session.show_view(ALL_RATINGS)),
-            ("merge labels", lambda: session.configure(setup_changes.merged, [labels[:2]])),
+            ("merge labels", lambda: session.recount(lambda standing: setup_changes.merged(standing, [labels[:2]]))),
             ("undo the merge", session.undo),
             ("Review page", lambda: work.show_page(1)),
             ("vote dialog", page.vote_dialog),

@@ -15,10 +15,8 @@ _KEYS = "123456789"
 
 class LabelStyle:
     def __init__(self, standing: Standing) -> None:
-        question, merges = standing.question, standing.settings.merges
-        given = standing.first_round.categories
-        added = (label for answer in standing.ledger.names for label in question.scale.labels_in(answer))
-        originals = list(dict.fromkeys([*given, *added]))
+        given, merges = standing.first_round.categories, standing.settings.merges
+        originals = list(dict.fromkeys([*given, *standing.ledger.labels]))
         # A renamed label takes over the place of its old name; a merged one gives its place up.
         places = [new if (new := merges.get(old, old)) not in originals else old for old in originals]
         self._position = {label: n for n, label in reversed(list(enumerate(places)))}

@@ -101,8 +101,9 @@ class MainWindow(QMainWindow):
     def _show_preview(self, draft: Draft, of_project: bool = False) -> None:
         from review_app.gui.importing.preview import Preview
 
+        preview = Preview(self._stack, draft, of_project)
         self._drop(self.preview)
-        self.preview, self._previews_project = Preview(draft, of_project), of_project
+        self.preview, self._previews_project = preview, of_project
         offer_copying(self.preview)
         self.preview.accepted.connect(self._remap if of_project else self.opener.accept)
         self.preview.cancelled.connect(self._close_preview)
@@ -136,7 +137,7 @@ class MainWindow(QMainWindow):
         if self._asks_about_edits(partial(self._show_project, project, place, detour)):
             return
         self._leave_project()
-        old, self.workspace = self.workspace, Workspace(project, self.preferences)
+        old, self.workspace = self.workspace, Workspace(self._stack, project, self.preferences)
         self._drop(old)
         self.workspace.session.stepped.connect(self._show_name)
         self.workspace.session.votes_changed.connect(self._show_name)

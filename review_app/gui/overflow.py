@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 class _Holder(QWidget):
     """Given a layout with wrapped text, a scroll area would make it as tall as it likes to be, not as it must."""
 
-    def __init__(self, content: QWidget) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, content: QWidget) -> None:
+        super().__init__(parent)
         self._content = content
         content.setParent(self)
 
@@ -23,8 +23,9 @@ class _Holder(QWidget):
         return super().event(event)
 
 
-def overflowing(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+def overflowing(content: QWidget, parent: QWidget | None = None) -> QScrollArea:
+    """Qt styles all of a page's widgets again whenever it gets another parent, so give the final one."""
+    area = QScrollArea(parent, widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(_Holder(content))
+    area.setWidget(_Holder(area.viewport(), content))
     return area

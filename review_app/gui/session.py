@@ -1,5 +1,6 @@
 """What the pages share: the review, the question and the view, and the one way in which they take a step."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from review_app.gui.messages import Choices, complain
 from review_app.gui.preferences import Preferences
 from review_app.gui.save_as import ask_project_path
 from review_app.gui.tasks import Runner, Waiting, unattended
+from review_app.model import progress
 from review_app.model.errors import ChangedElsewhere, NotSaved, ReviewError
 from review_app.model.formats import PROJECT_SUFFIX
 from review_app.model.i18n import _
@@ -30,10 +32,11 @@ from review_app.storage.locations import unused_path
 
 _SMALL = 20_000
 """With no more ratings than this, a step or a queue takes less than a frame or two."""
+_QUICK_TO_WRITE = 20_000_000
 
 
 def _is_long(step: Step) -> bool:
-    return step.action == "import" or sum(ruling.size for ruling in step.rulings) > 1
+    return step.action != "rule" or sum(ruling.size for ruling in step.rulings) > 1
 
 
 class Session(QObject):
@@ -91,7 +94,7 @@ class Session(QObject):
 
     def style(self) -> LabelStyle:
         standing = self.standing()
-        key = (standing.question, tuple(standing.settings.merges.items()), tuple(standing.ledger.names))
+        key = (standing.question, tuple(standing.settings.merges.items()), tuple(standing.ledger.labels))
         if key not in self._styles:
             self._styles = {key: LabelStyle(standing)}
         return self._styles[key]
@@ -138,13 +141,31 @@ class Session(QObject):
             if then:
                 then()
 
+        def in_background() -> Change | None:
+            change = step()
+            # The step is saved, so it is too late to cancel.
+            with progress.listening(lambda _activity, _fraction: None):
+                self.review.project.warm_up()
+            return change
+
+        inline = not long or self.is_small
         if not self.waiting.runner.busy:
-            self.waiting.runner.start(step, taken, self._refused, inline=not long or self.is_small)
+            self.waiting.runner.start(step if inline else in_background, taken, self._refused, inline)
+
+    @property
+    def saving_is_slow(self) -> bool:
+        """The first step writes all the data into the new project file."""
+        project = self.review.project
+        return project.file is None and (project.packed_bytes() or math.inf) > _QUICK_TO_WRITE
 
     def configure[**P](
         self, change: Callable[Concatenate[Standing, P], Changed], *args: P.args, **kwargs: P.kwargs
     ) -> None:
         self.take(lambda: self.review.configure(self.standing(), change, *args, **kwargs))
+
+    def recount(self, change: Callable[[Standing], Changed], then: Callable[[], object] | None = None) -> None:
+        """A change to which ratings count, or how."""
+        self.take(lambda: self.review.configure(self.standing(), change), then, long=True)
 
     def remap(self, version: Version) -> None:
         if version.mapping != self.review.project.version.mapping:

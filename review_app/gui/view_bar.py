@@ -27,7 +27,7 @@ def leave_out(session: Session, parent: QFrame | QPushButton, raters: tuple[str,
         parent,
         _("Leave out"),
         prompt,
-        lambda reason: session.configure(setup_changes.left_out, raters, reason),
+        lambda reason: session.recount(lambda standing: setup_changes.left_out(standing, raters, reason)),
         required=True,
     )
 
@@ -127,7 +127,12 @@ class ViewBar(QFrame):
 
     def _keep(self) -> None:
         view = self._session.view
+
+        def keep_exclusions() -> None:
+            if view.without:
+                leave_out(self._session, self, view.without)
+
         if view.merges:
-            self._session.configure(setup_changes.merged, view.merges)
-        if view.without:
-            leave_out(self._session, self, view.without)
+            self._session.recount(lambda standing: setup_changes.merged(standing, view.merges), keep_exclusions)
+        else:
+            keep_exclusions()

@@ -33,8 +33,8 @@ OVERVIEW, REVIEW, RATERS = range(3)
 
 
 class Workspace(QWidget):
-    def __init__(self, project: Project, preferences: Preferences) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, project: Project, preferences: Preferences) -> None:
+        super().__init__(parent)
         spare_while_alive(self)
         self.session = session = Session(self, project, preferences)
         self.overview_page = OverviewPage(session)
@@ -42,7 +42,7 @@ class Workspace(QWidget):
         self.raters_page = RatersPage(session)
         keep_painting()
         self.review_page = ReviewPage(session)
-        self.tabs, self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget()
+        self.tabs, self.pages = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), QStackedWidget(self)
         self.tabs.setProperty("kind", "pages")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for title, page in (
@@ -52,7 +52,7 @@ class Workspace(QWidget):
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(title), key_text(f"Ctrl+{self.tabs.count()}"))
             # With large text, one page's size is not forced on the others.
-            self.pages.addWidget(overflowing(page))
+            self.pages.addWidget(overflowing(page, self.pages))
             keep_painting()
         self.questions = combo(_("Question"), lambda: session.show_question(self.questions.currentData()))
         self._question_label = label(_("Question"), "muted")

@@ -2,22 +2,34 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from review_app.model.arrays import Flags
+from review_app.model import progress
+from review_app.model.arrays import Flags, Floats, Ints
 from review_app.model.dataset import Dataset, Question
 from review_app.model.errors import ReviewError
 from review_app.model.i18n import _, listed
+from review_app.model.once import Once, shared_property
 from review_app.model.spelling import folded, natural_key
 from review_app.model.steps import QuestionSetup, with_merge
 from review_app.model.view import ColumnIs, Condition, RatedBy
+from review_app.review.answer_book import AnswerCodes, lookup
 from review_app.review.figures.grouping import items_with
 from review_app.stats.ballots import Ballots
 from review_app.stats.markings import marking_of
-from review_app.stats.spots import Merged
 from review_app.stats.votes import Votes
+from review_app.stats.weights import Linear
+
+
+class MarkVote(NamedTuple):
+    answer: Ints
+    """The code of each tally's outcome, or -1."""
+    tied: Flags
+    winner: Ints
+    """For each spot."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +45,7 @@ class Counted:
         """The same for a rating or a decision, which may hold several labels."""
         return self.votes.scale.renamed(answer, self.merges)
 
-    @cached_property
+    @shared_property
     def codes(self) -> dict[str, int]:
         return {label: code for code, label in enumerate(self.votes.labels)}
 
@@ -46,13 +58,37 @@ class Counted:
         is_exact = typed in (self.votes.categories if self.votes.marking else self.codes)
         return typed if is_exact else self._spellings.get(folded(typed))
 
-    @cached_property
-    def by_majority(self) -> Merged:
-        return self.votes.spots.merged(self.votes.spots.votes.majority)
+    @shared_property
+    def priority(self) -> Floats:
+        """The P_i that orders the queue, for each tally. It gives partial credit where the scale does."""
+        votes = self.votes
+        return np.round(votes.tallies.agreement(Linear(votes.places) if votes.scale.ordered else votes.marking), 12)
 
-    @cached_property
-    def by_plurality(self) -> Merged:
-        return self.votes.spots.merged(self.votes.spots.votes.plurality)
+    @shared_property
+    def tied(self) -> Flags:
+        """For each tally. With marks, a tie on any one of them."""
+        votes = self.votes
+        return votes.spots.anywhere(votes.spots.votes.tied) if votes.marking else votes.tallies.tied
+
+    def answer_codes(self) -> AnswerCodes:
+        """Those of marks are too many to find again at each step. Plain labels must forget an undone decision's."""
+        return self._mark_codes if self.votes.marking else AnswerCodes(self.votes.scale, self.codes, self.merges)
+
+    @shared_property
+    def _mark_codes(self) -> AnswerCodes:
+        return AnswerCodes(self.votes.scale, self.codes, self.merges)
+
+    @shared_property
+    def by_majority(self) -> MarkVote:
+        return self._vote(self.votes.spots.votes.majority)
+
+    @shared_property
+    def by_plurality(self) -> MarkVote:
+        return self._vote(self.votes.spots.votes.plurality)
+
+    def _vote(self, winner: Ints) -> MarkVote:
+        merged = self.votes.spots.merged(winner)
+        return MarkVote(lookup(map(self._mark_codes.of, merged.answers))[merged.answer], merged.tied, winner)
 
 
 class Counter:
@@ -61,7 +97,7 @@ class Counter:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self._ballots = lru_cache(maxsize=None)(Ballots.of)
-        self._counted = lru_cache(maxsize=2 * len(dataset.questions) + 8)(self._count)
+        self._counted = lru_cache(maxsize=2 * len(dataset.questions) + 8)(lambda *key: Once(partial(self._count, *key)))
         self._marking = lru_cache(maxsize=len(dataset.questions) + 4)(marking_of)
         self.matching = lru_cache(maxsize=16)(self._matching)
 
@@ -72,7 +108,8 @@ class Counter:
         without: Iterable[str] = (),
         least_iou: float = QuestionSetup.least_iou,
     ) -> Counted:
-        return self._counted(question, tuple(merges), frozenset(without), least_iou)
+        once: Once[Counted] = self._counted(question, tuple(merges), frozenset(without), least_iou)
+        return once.result
 
     def _count(
         self, question: Question, pairs: tuple[tuple[str, str], ...], without: frozenset[str], least_iou: float
@@ -84,7 +121,8 @@ class Counter:
         ballots = self._ballots(question).without([n for n, name in enumerate(raters) if name in without])
         labels = question.labels
         if merges:
-            renamed, present = [question.scale.renamed(label, merges) for label in labels], set(labels)
+            each = progress.counting(_("Computing agreement"), labels) if question.scale.notation else labels
+            renamed, present = [question.scale.renamed(label, merges) for label in each], set(labels)
             # A label that takes others in keeps its place in the order.
             kept = [new for old, new in zip(labels, renamed, strict=True) if new == old or new not in present]
             labels = tuple(dict.fromkeys(kept + renamed))

@@ -8,6 +8,7 @@ import numpy as np
 
 from review_app.model.arrays import Ints, stable_order
 from review_app.model.dataset import Items
+from review_app.model.scales import Scale
 from review_app.model.steps import ITEM_ID, REMARKS, Kind, Ruling, Step
 
 KINDS = tuple(Kind)
@@ -28,11 +29,13 @@ class _Applied(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, items: Items) -> None:
-        self._items = items
+    def __init__(self, items: Items, scale: Scale) -> None:
+        self._items, self._scale = items, scale
         self.entries: list[Entry] = []
         self.names: dict[str, int] = {}
-        """The labels that rulings name, as they were called at the time."""
+        """The answers that rulings name, as they were called at the time."""
+        self.labels: dict[str, int] = {}
+        """The labels in those, each with the first name that has it. It is replaced and never changed."""
         self.kind = np.zeros(len(items), dtype=np.uint8)
         self.name = np.full(len(items), -1, dtype=np.int32)
         self.entry = np.full(len(items), -1, dtype=np.int32)
@@ -48,7 +51,7 @@ class Ledger:
         kinds = np.array([CODES[ruling.kind] for ruling in rulings], dtype=np.uint8)
         is_remark = np.isin(kinds, [CODES[kind] for kind in REMARKS])
         labels = [None if remark else ruling.label for ruling, remark in zip(rulings, is_remark.tolist(), strict=True)]
-        names = np.array([-1 if label is None else self.names.setdefault(label, len(self.names)) for label in labels])
+        names = self._named(labels)
         owner = np.repeat(np.arange(len(rulings), dtype=np.int32), [ruling.size for ruling in rulings])
         items = self._items.positions(np.frombuffer(b"".join(r.items for r in rulings), dtype=ITEM_ID))
         first = len(self.entries)
@@ -61,6 +64,17 @@ class Ledger:
         self._applied.append(_Applied(kinds, names, items[ruled], owner[ruled] + first))
         self._put_in_force(self._applied[-1], first)
         self._snapshots = []
+
+    def _named(self, answers: Sequence[str | None]) -> Ints:
+        new = [name for name in dict.fromkeys(answers) if name is not None and name not in self.names]
+        labels: dict[str, int] = {}
+        for code, name in enumerate(new, len(self.names)):
+            self.names[name] = code
+            for label in self._scale.labels_in(name):
+                labels.setdefault(label, code)
+        if added := {label: code for label, code in labels.items() if label not in self.labels}:
+            self.labels = self.labels | added
+        return np.array([-1 if name is None else self.names[name] for name in answers])
 
     def _put_in_force(self, applied: _Applied, first: int) -> None:
         np.maximum.at(self.entry, applied.items, applied.entries)
@@ -77,6 +91,7 @@ class Ledger:
         earlier, undone = entries < end, self.entry >= end
         other._applied = [_Applied(kinds[:end], names[:end], items[earlier], entries[earlier])]
         other.names = dict(list(self.names.items())[: names[:end].max(initial=-1) + 1])
+        other.labels = {label: first for label, first in self.labels.items() if first < len(other.names)}
         other.kind[undone], other.name[undone], other.entry[undone] = 0, -1, -1
         again = earlier & undone[items]
         other._put_in_force(_Applied(kinds, names, items[again], entries[again]), 0)
@@ -104,7 +119,7 @@ class Ledger:
 
     def rebuilt(self, items: Items, more: Sequence[Entry] = ()) -> Ledger:
         """As it would be on other items, or after further rulings."""
-        other = Ledger(items)
+        other = Ledger(items, self._scale)
         other.apply([*self.entries, *more])
         return other
 

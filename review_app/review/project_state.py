@@ -24,7 +24,7 @@ class State(NamedTuple):
 
     @classmethod
     def of(cls, version: Version, counter: Counter, done: Sequence[Step]) -> State:
-        ledgers = {question.id: Ledger(version.dataset.items) for question in version.dataset.questions}
+        ledgers = {question.id: Ledger(version.dataset.items, question.scale) for question in version.dataset.questions}
         enter(ledgers, done)
         return cls(version, counter, setup_after(done), ledgers, {})
 
@@ -46,7 +46,7 @@ class State(NamedTuple):
         dataset = self.version.dataset
         for question in dataset.questions:
             progress.report(_("Computing agreement"))
-            self.standing(question, ALL_RATINGS).progress()
+            self.standing(question, ALL_RATINGS).warm_up()
         dataset.items.positions(dataset.items.ids[:1])
 
 

@@ -8,16 +8,16 @@ import polars as pl
 
 from review_app.model.arrays import Flags, Floats, Ints
 from review_app.model.dataset import Dataset, Question
+from review_app.model.once import shared_property
 from review_app.model.steps import JUDGEMENTS, METHODS, UNSETTLED, VOTES, Kind, QuestionSetup, Setup, Status
 from review_app.model.view import ALL_RATINGS, View
 from review_app.review.answer_book import AnswerBook
-from review_app.review.counted import Counted, Counter
+from review_app.review.counted import Counted, Counter, MarkVote
 from review_app.review.ledger import CODES, KINDS, Ledger
 from review_app.review.own_weights import weights_among
-from review_app.stats.spots import Merged
 from review_app.stats.tallies import Tallies
 from review_app.stats.votes import Votes
-from review_app.stats.weights import Linear, Table
+from review_app.stats.weights import Table
 
 EVERY_ITEM = slice(None)
 Some = Ints | slice
@@ -135,13 +135,9 @@ class Standing:
     def tally_of_item(self) -> Ints:
         return self.counted.votes.ballots.tally_of_item
 
-    @cached_property
+    @property
     def priority(self) -> Floats:
-        """The P_i that orders the queue, for each tally. It gives partial credit where the scale does."""
-        scale, votes = self.question.scale, self.counted.votes
-        return np.round(
-            self.tallies.agreement(Linear(scale.places(votes.labels)) if scale.ordered else votes.marking), 12
-        )
+        return self.counted.priority
 
     @cached_property
     def is_conflict(self) -> Flags:
@@ -152,11 +148,9 @@ class Standing:
         tolerance = self.settings.tolerance if scale.ordered else 0
         return self.tallies.spread(scale.places(self.counted.votes.labels)) > tolerance + 1e-9
 
-    @cached_property
+    @property
     def tied(self) -> Flags:
-        """For each tally. With marks, a tie on any one of them."""
-        votes = self.counted.votes
-        return votes.spots.anywhere(votes.spots.votes.tied) if votes.marking else self.tallies.tied
+        return self.counted.tied
 
     @cached_property
     def _undecided_status(self) -> Ints:
@@ -164,29 +158,21 @@ class Standing:
         choices = [Status.UNRATED, Status.SINGLE, Status.OPEN]
         return np.select([total == 0, total == 1, split], choices, Status.UNANIMOUS).astype(np.uint8)
 
-    def merged(self, kind: Kind) -> Merged:
+    def merged(self, kind: Kind) -> MarkVote:
         """A vote on marks, which goes one mark at a time."""
         return self.counted.by_plurality if kind is Kind.PLURALITY else self.counted.by_majority
 
     def outcome(self, kind: Kind) -> Ints:
         """The label that a kind of vote gives each tally, as a position in `labels`; or -1."""
         if self.question.scale.notation:
-            if kind not in self._outcomes:
-                self._outcomes[kind] = self.book.codes(self.merged(kind).answers)[self.merged(kind).answer]
-            return self._outcomes[kind]
+            return self.book.knowing(self.merged(kind).answer)
         if kind is Kind.MEDIAN:
             return self.tallies.median
         return self.tallies.plurality if kind is Kind.PLURALITY else self.tallies.majority
 
-    @cached_property
-    def _outcomes(self) -> dict[Kind, Ints]:
-        return {}
-
-    @cached_property
+    @shared_property
     def book(self) -> AnswerBook:
-        # Two threads may get here at once, and must hand out codes from one book.
-        book: AnswerBook = vars(self).setdefault("book", AnswerBook(self.counted, self.ledger))
-        return book
+        return AnswerBook(self.counted.answer_codes(), self.ledger)
 
     @property
     def labels(self) -> list[str]:
@@ -197,12 +183,13 @@ class Standing:
     @property
     def categories(self) -> list[str]:
         """What there is to choose from: the raters' labels, and after them any that the lead has added."""
-        self.book.ruled()
-        return list(dict.fromkeys([*self.counted.votes.categories, *self.book.added_categories]))
+        return list(dict.fromkeys([*self.counted.votes.categories, *map(self.counted.current, self.ledger.labels)]))
 
     def ruled_label(self, items: Some = EVERY_ITEM) -> Ints:
         """The label of each item's ruling, stale or not, as a position in `labels`; or -1."""
-        return self.book.ruled()[self.ledger.name[items]]
+        # In this order, because a step in another thread adds its names before its items use them.
+        names = self.ledger.name[items].copy()
+        return self.book.ruled()[names]
 
     def status(self, items: Some = EVERY_ITEM) -> Ints:
         tally, kind = self.tally_of_item[items], self.ledger.kind[items]
@@ -266,3 +253,8 @@ class Standing:
     def progress(self) -> Progress:
         status = self.status(np.flatnonzero(self.is_queued()))
         return Progress(len(status), int(among(status, UNSETTLED).sum()))
+
+    def warm_up(self) -> None:
+        """Works out what showing or deciding one item takes, which the window's thread should not wait for."""
+        self.progress()
+        _needed = self.priority, self.tied, self.labels, self.categories, self.first_round.category_uses

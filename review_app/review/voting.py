@@ -84,7 +84,7 @@ def _second_round(standing: Standing, items: Ints) -> tuple[Ints, Flags]:
     for item in standing.ledger.remarked(Kind.BALLOT).tolist():
         if len(answers := _revotes(standing, item, standing.uncounted_raters)) > 1:
             winner, tied[item] = _majority_of(standing, answers)
-            winners[item] = -1 if winner is None else standing.book.codes([winner])[0]
+            winners[item] = -1 if winner is None else standing.book.code(winner)
     return winners[items], tied[items]
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from review_app.model.arrays import Flags, Floats, Ints, factorize, group_bounds, ratio
 from review_app.model.marks import Mark, Notation
+from review_app.model.once import shared_property
 from review_app.model.scales import Scale
 from review_app.stats.mark_table import MarkTable
 from review_app.stats.matching import Matches, matched
@@ -38,7 +39,7 @@ class Marking(Weights):
         self.notation, self.answers, self.least_iou = notation, answers, least_iou
         self._declared = declared
 
-    @cached_property
+    @shared_property
     def table(self) -> MarkTable:
         return MarkTable.of(self.notation, self.answers, self._declared)
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from review_app.model.arrays import Flags, Floats, Ints
+from review_app.model.once import shared_property
 from review_app.model.scales import Scale, numeric_values
 from review_app.stats.ballots import Ballots
 from review_app.stats.markings import Marking
@@ -47,7 +48,7 @@ class Votes:
         lengths = None if self.lengths is None else self.lengths[self.selected]
         return replace(self, ballots=self.ballots.of_items(self.selected), selected=None, lengths=lengths)
 
-    @cached_property
+    @shared_property
     def spots(self) -> Spots:
         assert self.marking is not None
         return Spots.of(self.marking, self.tallies)

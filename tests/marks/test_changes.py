@@ -52,3 +52,17 @@ def test_before_a_cleaning_a_marks_label_is_one_of_its_own(tmp_path, scale, stra
 
     (effect,) = effects(study(stray, categories="a,b"))
     assert effect.before.value == pytest.approx(headline(study("other")).value)
+
+
+def test_a_label_that_a_decision_added_follows_its_renaming_and_goes_with_its_undo(tmp_path):
+    review = opened(tmp_path, "span", [[[[0, 4, "a"]], [[0, 5, "b"]]]] * 3)
+    review.decide("i0", '[[0, 4, "new"]]', new_label=True)
+    before = review.standing().frozen()
+    review.decide("i1", '[[1, 4, "newer"]]', new_label=True)
+    assert (before.categories, review.standing().categories) == (["a", "b", "new"], ["a", "b", "new", "newer"])
+    review.merge_labels("new", "renamed")
+    assert review.standing().final_label_of(0) == '[[0,4,"renamed"]]'
+    assert review.standing().categories == ["a", "b", "renamed", "newer"]
+    for _step in range(3):
+        review.undo()
+    assert review.standing().categories == ["a", "b"]

@@ -19,9 +19,9 @@ class GuidelineDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, _("Guideline"), _("Save"), 760)
         self._session, standing = session, session.standing(ALL_RATINGS)
+        known = standing.definitions
         self.fields = {
-            name: named(QLineEdit(standing.definitions.get(name, "")), name)
-            for name in standing.categories[:_MOST_DEFINED]
+            name: named(QLineEdit(known.get(name, "")), name) for name in standing.categories[:_MOST_DEFINED]
         }
         form = QFormLayout()
         form.setContentsMargins(0, 0, 4, 0)

@@ -69,8 +69,8 @@ class LabelsDialog(Dialog):
         self.accept()
 
     def _merge(self, into: str | None = None) -> None:
-        self._session.configure(setup_changes.merged, [(self.source.currentData(), into or self.target.currentData())])
-        self._list()
+        pair = (self.source.currentData(), into or self.target.currentData())
+        self._session.recount(lambda standing: setup_changes.merged(standing, [pair]), self._list)
 
     def _rename(self) -> None:
         old = self.source.currentData()

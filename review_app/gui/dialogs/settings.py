@@ -130,7 +130,7 @@ class SettingsDialog(Dialog):
             return
         self.accept()
         if summaries:
-            self._session.take(lambda: self._session.review.set_up(clauses(summaries), standing.setup))
+            self._session.take(lambda: self._session.review.set_up(clauses(summaries), standing.setup), long=True)
 
 
 class WeightsDialog(Dialog):

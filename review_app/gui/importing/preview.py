@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QCheckBox, QFileDi
 from review_app.gui.importing.cleaning import Cleaning
 from review_app.gui.importing.outcome import Outcome
 from review_app.gui.importing.sheet import OPTION, QUESTION, RATER, Sheet
+from review_app.gui.interpreter import keep_painting
 from review_app.gui.tasks import Runner, busy_line
 from review_app.gui.widgets import (
     STRETCH,
@@ -41,8 +42,8 @@ class Preview(QWidget):
     cancelled = Signal()
     reread = Signal(list, object)
 
-    def __init__(self, draft: Draft, of_project: bool) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, draft: Draft, of_project: bool) -> None:
+        super().__init__(parent)
         self.draft, self.runner = draft, Runner(self)
         self._accept_when_ready = self.to_review = False
         self.sheet, self.outcome = Sheet(), Outcome()
@@ -72,7 +73,9 @@ class Preview(QWidget):
             {str(n): table.grid for n, table in enumerate(draft.mapping.tables)},
             str(next(iter(usable), 0)),
         )
+        keep_painting()
         self._show()
+        keep_painting()
 
     def _lay_out(self, of_project: bool) -> None:
         title = ElidedLabel("title")

@@ -197,11 +197,9 @@ class Sheet(QFrame):
         self.roles.setFixedHeight((4 + has_ticks) * self.roles.verticalHeader().defaultSectionSize() + 8)
         letter = self.fontMetrics().horizontalAdvance("0")
         text_letters = 30 if len(table.columns) > _FEW_COLUMNS else 60
+        top = grid.cells.slice(table.shape.data_start, 20)[:, :_MOST_MEASURED].rows() if is_other else []
         for n, found in enumerate(table.columns[:_MOST_MEASURED] if is_other else ()):
-            longest = max(
-                (len(cell.encode()) for cell in grid.cells[table.shape.data_start :, n].head(20).drop_nulls()),
-                default=0,
-            )
+            longest = max((len(cells[n].encode()) for cells in top if cells[n]), default=0)
             shown = max(longest, len(found.name.encode()) + 2) if found.role in _MAIN else 0
             width = letter * min(shown + 1, text_letters if found.role in (Role.TEXT, Role.ITEM) else 18)
             for view in (self.roles, self.cells):

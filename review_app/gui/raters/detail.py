@@ -76,14 +76,15 @@ class RaterDetail(QFrame):
         )
 
     def _mark(self) -> None:
-        self._session.configure(setup_changes.marked_as_model, self._names, self.as_model.isChecked())
+        names, is_model = self._names, self.as_model.isChecked()
+        self._session.recount(lambda standing: setup_changes.marked_as_model(standing, names, is_model))
 
     def bring_back(self, raters: list[str]) -> None:
         pick(
             self,
             _("Bring back a rater"),
             raters,
-            lambda rater: self._session.configure(setup_changes.brought_back, rater),
+            lambda rater: self._session.recount(lambda standing: setup_changes.brought_back(standing, rater)),
         )
 
     def show_raters(self, analysis: Analysis, profiles: Sequence[RaterProfile]) -> None:

@@ -172,6 +172,7 @@ class QueuePanel(QFrame):
             if audit:
                 items = (sample := audited_items(standing, audit))[sample >= 0]
                 return items, next((n for n, i in enumerate(items) if verdict(standing, audit, i) is None), 0), 0
+            standing.warm_up()
             items = queued(standing, replace(query, including=after if show is None else show))
             row = next(iter(np.flatnonzero(items == next((i for i in (show, after, keep) if i is not None), -1))), 0)
             if after is not None and len(items) and not among(standing.status(items[row : row + 1]), UNSETTLED)[0]:
