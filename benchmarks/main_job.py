@@ -66,7 +66,7 @@ def bootstrap(folder):
 
     def fleiss_only(_run):
         found = review.agreement().questions[0]
-        return bootstrapped(found.votes, found.coefficient("fleiss_kappa"), lambda: found.rater_pairs)
+        return bootstrapped(found.votes, [found.coefficient("fleiss_kappa")], lambda: found.rater_pairs)
 
     interval = ours(0)
     one, seven, loop = side_by_side(call(fleiss_only), call(ours), call(theirs))

@@ -7,7 +7,7 @@ import numpy as np
 from review_app.model.arrays import Floats, ratio
 from review_app.model.i18n import _
 from review_app.stats.coefficient import Coefficient
-from review_app.stats.kappa import Terms, fleiss_chance
+from review_app.stats.kappa import Terms, tally_chance
 from review_app.stats.set_weights import SetWeights
 from review_app.stats.votes import Votes
 from review_app.stats.weights import Quadratic, Ratio, Unweighted, Weights
@@ -29,12 +29,11 @@ def alpha_terms(votes: Votes, weights: Weights, items: Floats) -> Terms:
     """As Fleiss' terms, but every rating weighs the same rather than every item."""
     ratings = items * votes.tallies.total
     observed = np.nan_to_num(votes.tallies.agreement(weights))
-    return Terms(observed, fleiss_chance(votes.tallies, ratings, weights), ratings)
+    return Terms(observed, tally_chance("fleiss_kappa", votes.tallies, ratings, weights), ratings)
 
 
-def small_sample_agreement(found: Terms) -> Floats:
-    raw = found.mean(found.observed)
-    return raw + ratio(1 - raw, found.items.sum(axis=-1))
+def small_sample_agreement(raw: Floats, ratings: Floats) -> Floats:
+    return raw + ratio(1 - raw, ratings.sum(axis=-1))
 
 
 def alpha(votes: Votes, level: str, weights: Weights | None = None) -> Coefficient:
@@ -46,7 +45,7 @@ def alpha(votes: Votes, level: str, weights: Weights | None = None) -> Coefficie
         return replace(result, undefined=_("A ratio scale cannot have negative values."))
     found = alpha_terms(votes, weights or level_weights(level, votes, items), items)
     raw, chance = float(found.mean(found.observed)), float(found.mean(found.chance))
-    observed = float(small_sample_agreement(found))
+    observed = float(small_sample_agreement(np.asarray(raw), found.items))
     result = result.corrected(observed, chance)
     if result.value is None:
         return result

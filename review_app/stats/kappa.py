@@ -29,7 +29,11 @@ class Terms(NamedTuple):
     items: Floats
 
     def mean(self, values: Floats) -> Floats:
-        return np.nan_to_num(ratio((values * self.items).sum(axis=-1), self.items.sum(axis=-1)))
+        return weighted_mean(values, self.items)
+
+
+def weighted_mean(values: Floats, items: Floats) -> Floats:
+    return np.nan_to_num(ratio((values * items).sum(axis=-1), items.sum(axis=-1)))
 
 
 def label_shares(tallies: Tallies, items: Floats) -> Floats:
@@ -38,27 +42,30 @@ def label_shares(tallies: Tallies, items: Floats) -> Floats:
     return np.nan_to_num(ratio(summed, items.sum(axis=-1, keepdims=True)))
 
 
-def fleiss_chance(tallies: Tallies, items: Floats, weights: Weights) -> Floats:
-    return tallies.sum(weights.times(label_shares(tallies, items))[..., tallies.label] * tallies.share)
-
-
-def _mean_weight(tallies: Tallies, weights: Weights) -> float:
+def _mean_weight(shares: Floats, weights: Weights) -> float:
     """T / q²."""
-    return float(weights.times(np.ones(tallies.label_count)).sum() / max(tallies.label_count, 1) ** 2)
+    q = shares.shape[-1]
+    return float(weights.times(np.ones(q)).sum() / max(q, 1) ** 2)
 
 
-def _gwet_chance(tallies: Tallies, items: Floats, weights: Weights) -> Floats:
-    q = tallies.label_count
-    rarity = tallies.sum((1 - label_shares(tallies, items))[..., tallies.label] * tallies.share)
-    return np.asarray(rarity * _mean_weight(tallies, weights) * q / max(q - 1, 1))
+def _gwet_chance(shares: Floats, weights: Weights) -> Floats:
+    q = shares.shape[-1]
+    return np.asarray((1 - shares) * _mean_weight(shares, weights) * q / max(q - 1, 1))
 
 
-CHANCE: dict[str, Callable[[Tallies, Floats, Weights], Floats]] = {
-    "percent_agreement": lambda tallies, items, weights: np.zeros(tallies.size),
-    "fleiss_kappa": fleiss_chance,
+CHANCE: dict[str, Callable[[Floats, Weights], Floats]] = {
+    "percent_agreement": lambda shares, weights: np.zeros_like(shares),
+    "fleiss_kappa": lambda shares, weights: weights.times(shares),
     "gwet_ac": _gwet_chance,
-    "brennan_prediger": lambda tallies, items, weights: np.full(tallies.size, _mean_weight(tallies, weights)),
+    "brennan_prediger": lambda shares, weights: np.full_like(shares, _mean_weight(shares, weights)),
 }
+"""What a rating of each label scores by chance, given the labels' shares. An item's term is its ratings' mean."""
+
+
+def tally_chance(name: str, tallies: Tallies, items: Floats, weights: Weights) -> Floats:
+    return tallies.sum(CHANCE[name](label_shares(tallies, items), weights)[..., tallies.label] * tallies.share)
+
+
 IDENTIFIED = ("cohen_kappa", "conger_kappa")
 
 
@@ -87,7 +94,9 @@ def _conger_chance(votes: Votes, items: Floats, weights: Weights) -> Floats:
 
 
 def chance_terms(name: str, votes: Votes, weights: Weights, items: Floats) -> Floats:
-    return _conger_chance(votes, items, weights) if name in IDENTIFIED else CHANCE[name](votes.tallies, items, weights)
+    if name in IDENTIFIED:
+        return _conger_chance(votes, items, weights)
+    return tally_chance(name, votes.tallies, items, weights)
 
 
 def terms(name: str, votes: Votes, weights: Weights, items: Floats) -> Terms:

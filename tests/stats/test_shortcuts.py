@@ -53,6 +53,18 @@ def test_bootstrap_of_items_that_are_all_unlike():
     values = np.random.default_rng(0).normal(size=21_000)
     items = np.append(np.ones(20_000), np.full(1000, 2))
     mean = values @ items / items.sum()
-    (low, high), _undefined = bca_interval(lambda drawn: drawn @ values / drawn.sum(axis=-1), mean, items, len(items))
+    (((low, high), _undefined),) = bca_intervals(
+        lambda drawn: (drawn @ values / drawn.sum(axis=-1))[..., None], [mean], items, len(items)
+    )
     margin = 1.96 * np.sqrt(np.cov(values, fweights=items) / items.sum())
     assert (low, high) == pytest.approx((mean - margin, mean + margin), abs=0.1 * margin)
+
+
+@pytest.mark.parametrize("block", [1, 7, 1000])
+def test_a_groups_hash_does_not_depend_on_the_block_that_it_falls_in(monkeypatch, block):
+    monkeypatch.setattr(arrays, "_BLOCK", block)
+    random = np.random.default_rng(0)
+    groups = [random.choice([0, 3, 2**14 - 1, 2**14, 2**40], size) for size in [0, *random.integers(0, 4, 80), 30, 0]]
+    bounds = np.cumsum([0, *map(len, groups)])
+    expected = [arrays.scrambled(group).sum() for group in groups]
+    assert arrays.group_hashes(bounds, np.concatenate(groups)).tolist() == expected

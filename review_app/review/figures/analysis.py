@@ -77,7 +77,7 @@ class Analysis:
     @cached_property
     def coefficients(self) -> list[Coefficient]:
         found = coefficients(self.votes, lambda: self.rater_pairs)
-        return [bootstrapped(self.votes, c, lambda: self.rater_pairs) for c in found] if self.bootstrap else found
+        return bootstrapped(self.votes, found, lambda: self.rater_pairs) if self.bootstrap else found
 
     @cached_property
     def each_label(self) -> dict[str, list[Coefficient]]:
