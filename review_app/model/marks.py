@@ -109,7 +109,7 @@ class Boxes(Notation):
         ]
 
     def write(self, marks: Iterable[Mark]) -> str:
-        rounded = {mark._replace(place=tuple(map(_short, mark.place))) for mark in marks}
+        rounded = {(tuple(map(_short, place)), label, mask) for place, label, mask in marks}
         return _json(
             [
                 _Box((x, y, w, h), label, msgspec.Raw(mask) if mask else None)

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from sys import intern
 
 import numpy as np
 import polars as pl
@@ -35,7 +36,7 @@ class MarkTable:
         for answer in progress.counting(_("Computing agreement"), answers):
             for mark in notation.read(answer):
                 coordinates.extend(mark.place)
-                labels.append(mark.label)
+                labels.append(intern(mark.label))
                 masks.append(mark.mask)
             bounds.append(len(labels))
         places = np.array(coordinates).reshape(len(labels), notation.coordinates).T

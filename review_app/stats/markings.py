@@ -2,8 +2,8 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property, lru_cache
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -149,8 +149,13 @@ class BoxMarking(Marking):
 
     @cached_property
     def _corners(self) -> tuple[Floats, Floats]:
-        places = self.table.places
+        places = np.ascontiguousarray(self.table.places)
         return places[:2], places[:2] + places[2:]
+
+    @cached_property
+    def _areas(self) -> Floats:
+        low, high = self._corners
+        return np.asarray((high - low).prod(axis=0))
 
     @cached_property
     def _masked(self) -> Flags:
@@ -165,15 +170,23 @@ class BoxMarking(Marking):
 
     def overlap(self, first: Ints, second: Ints) -> Floats:
         low, high = self._corners
-        common = _common(low[:, first], high[:, first], low[:, second], high[:, second]).prod(axis=0)
-        area, other_area = ((high[:, side] - low[:, side]).prod(axis=0) for side in (first, second))
-        iou = _iou(common, area, other_area, first == second)
+        across, down = (_common(a[first], b[first], a[second], b[second]) for a, b in zip(low, high, strict=True))
+        iou = _iou(across * down, self._areas[first], self._areas[second], first == second)
         for n in np.flatnonzero(self._masked[first] & self._masked[second] & (iou > 0) & (first != second)).tolist():
             pair = int(min(first[n], second[n])), int(max(first[n], second[n]))
             if pair not in self._mask_ious:
                 self._mask_ious[pair] = _mask_iou(*(self.table.marks[mark] for mark in pair))
             iou[n] = self._mask_ious[pair]
         return np.where(iou >= self.least_iou - 1e-12, iou, 0)
+
+    def matched(self, first: Ints, second: Ints, same_label: bool = False) -> Matches:
+        return self._recent(first.astype(np.int32).tobytes(), second.astype(np.int32).tobytes(), same_label)
+
+    @cached_property
+    def _recent(self) -> Callable[[bytes, bytes, bool], Matches]:
+        """Every figure on boxes begins by matching the same pairs of answers."""
+        match = super().matched
+        return lru_cache(4)(lambda a, b, same: match(np.frombuffer(a, np.int32), np.frombuffer(b, np.int32), same))
 
     def agreeing(self, first: Ints, second: Ints) -> Matches:
         found = self.matched(first, second)

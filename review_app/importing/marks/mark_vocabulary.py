@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import polars as pl
+
 from review_app.importing.labels import Places, Spellings, Vocabulary, read_labels
 from review_app.model import progress
 from review_app.model.dataset import Notice
@@ -43,10 +45,12 @@ def read_answers(
         # A set of nothing but unlisted labels is no answer, as such a label alone is none.
         if kept or not own or scale.name != "set":
             written[cell] = scale.notation.write(kept)
-    distinct = {answer for cell, answer in written.items() if cell in given}
-    answers = tuple(
-        sorted(distinct, key=natural_key if scale.name == "set" and len(distinct) < _MOST_BROWSED else None)
-    )
+    distinct = list({answer: None for cell, answer in written.items() if cell in given})
+    if scale.name == "set" and len(distinct) < _MOST_BROWSED:
+        answers = tuple(sorted(distinct, key=natural_key))
+    else:
+        # Python's own sort would keep the interpreter from the window.
+        answers = tuple(distinct[n] for n in pl.Series(distinct, dtype=pl.String).arg_sort().to_numpy())
     position = {answer: n for n, answer in enumerate(answers)}
     codes = {cell: position[answer] for cell, answer in written.items() if answer in position}
     return Vocabulary(answers, scale, codes, codes.get(blank, -1) if blank else -1, written), known.labels

@@ -80,8 +80,13 @@ def read_marked(
         else:
             message = _("No column holds the text that the spans lie in, so they cannot be checked or shown in it.")
             notices.append(Notice("spans_without_text", 1, message, question=name))
-        marks = {cell: span_marks(own) for cell, own in spans.items()}
-        if slips := {cell for cell, own in spans.items() if len(marks[cell]) < len(own) and cell in found.counts}:
+        marks, slips = {}, set()
+        for cell in progress.counting(_("Reading the ratings"), list(spans)):
+            # Each goes as its marks come, or both would be in memory at once.
+            marks[cell] = span_marks(own := spans.pop(cell))
+            if len(marks[cell]) < len(own) and cell in found.counts:
+                slips.add(cell)
+        if slips:
             notices.append(found.notice("empty_span", slips, _("Spans of no length were left out of answers: {n}.")))
     elif scale.name == "box":
         marks = each(read_boxes)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from sys import intern
 from typing import Annotated, Any
 
 import msgspec
@@ -115,12 +116,12 @@ def read_spans(cell: str) -> list[Span]:
 
 def span_marks(spans: list[Span]) -> list[Mark]:
     """Without those of no length."""
-    return [Mark((span.start, span.end), span.label or "span") for span in spans if span.start < span.end]
+    return [Mark((span.start, span.end), intern(span.label or "span")) for span in spans if span.start < span.end]
 
 
 def read_boxes(cell: str) -> list[Mark]:
     with suppress(msgspec.DecodeError, RecursionError):
-        return [Mark(box.bbox, box.label) for box in _PLAIN_BOXES.decode(cell)]
+        return [Mark(box.bbox, intern(box.label)) for box in _PLAIN_BOXES.decode(cell)]
     try:
         found = [box for entry in _entries(cell) for box in _box(entry)]
     except _MISSHAPEN as error:
