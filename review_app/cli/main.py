@@ -50,7 +50,7 @@ def main() -> None:
     # No matrix here is large enough for threads, and idle ones would keep a core busy while the file is read.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, so collecting only slows the start and the exit.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

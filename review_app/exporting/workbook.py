@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
-from rustpy_xlsxwriter import FastExcel, Format
 
 from review_app.model import apart, progress
 from review_app.model.errors import Cancelled, ReviewError
@@ -97,7 +96,9 @@ def _rows(number: int, page: _Page, batch: Batch) -> Any:
     return pa.RecordBatchReader.from_batches(page.sheet.table.to_arrow().schema, parts)
 
 
-def _formats(sheet: Sheet) -> dict[str, Format]:
+def _formats(sheet: Sheet) -> dict[str, Any]:
+    from rustpy_xlsxwriter import Format
+
     formats = {name: Format().set_align("top") for name in sheet.table.columns if sheet.sentences}
     for name in sheet.table.columns:
         if code := sheet.number_formats.get(name):
@@ -136,6 +137,8 @@ def _page_setup(sheet: Sheet, width: float) -> dict[str, Any]:
 
 
 def _write(pages: Sequence[_Page], target: Path, batch: Batch) -> None:
+    from rustpy_xlsxwriter import FastExcel, Format
+
     buffer = io.BytesIO()
     book = FastExcel(buffer, output_format="xlsx").freeze(row=1, col=1)
     header = Format().set_bold().set_background_color("#E8EDF4").set_border_bottom("thin")

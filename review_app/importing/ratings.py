@@ -29,10 +29,9 @@ class RatingsReader:
         self._unclear_dates: str | None = None
 
     def read(self, question: str, columns: list[Answers], vocabulary: Vocabulary) -> Ratings:
+        narrow = np.min_scalar_type(-len(vocabulary.labels) - 1)
         values = [
-            np.array([*(vocabulary.codes.get(cell, -1) for cell in a.spellings), vocabulary.blank], np.int32).take(
-                a.codes
-            )
+            np.array([*(vocabulary.codes.get(cell, -1) for cell in a.spellings), vocabulary.blank], narrow)[a.codes]
             for a in columns
         ]
         if (plain := self._side_by_side(columns, values)) is not None:
@@ -51,8 +50,8 @@ class RatingsReader:
             ]
             return np.concatenate([f[a.rows][k] for f, a, k in zip(filled, columns, kept, strict=True)])
 
-        item = np.concatenate([a.items[a.rows][k] for a, k in zip(columns, kept, strict=True)], dtype=np.int32)
-        value = np.concatenate([v[k] for v, k in zip(values, kept, strict=True)])
+        item = _joined([a.items[a.rows][k] for a, k in zip(columns, kept, strict=True)]).astype(np.int32, copy=False)
+        value = _joined([v[k] for v, k in zip(values, kept, strict=True)])
         rater = stacked(lambda a: self.roster.of(a.part, a.column), self.roster.nobody)
         time = stacked(lambda a: self._first(a, Role.TIME, self._times), lambda: np.nan)
         seconds = stacked(lambda a: self._first(a, Role.SECONDS, _numbers), lambda: np.nan)
@@ -65,7 +64,7 @@ class RatingsReader:
         return Ratings(
             item[order],
             None if rater is None or self._mapping.seats else rater[order].astype(np.int32, copy=False),
-            value[order],
+            value[order].astype(np.int32, copy=False),
             None if time is None else time[order],
             None if seconds is None else seconds[order],
             _reasons(columns, kept, order),
@@ -86,7 +85,8 @@ class RatingsReader:
         else:
             rated = cells >= 0
             item, rater, value = (np.broadcast_to(a, cells.shape)[rated] for a in (items[:, None], raters, cells))
-        return Ratings(item.astype(np.int32, copy=False), None if self._mapping.seats else rater, value)
+        item, value = (codes.astype(np.int32, copy=False) for codes in (item, value))
+        return Ratings(item, None if self._mapping.seats else rater, value)
 
     @staticmethod
     def _first(answers: Answers, role: Role, read: Callable[[Part, int], Floats | None]) -> Floats | None:
@@ -112,7 +112,7 @@ class RatingsReader:
         """The ratings that count, in order, and those that were given again later."""
         turns = paired(item, rater, int(rater.max(initial=0)) + 1)
         order = stable_order(turns)
-        turns = turns[order]
+        turns.sort()
         again = np.append(turns[1:] == turns[:-1], False)[: len(turns)]
         if not again.any():
             return order, order[:0]
@@ -157,6 +157,11 @@ class RatingsReader:
         self._notices.append(
             Notice("repeated_rating", len(repeated), message, tuple(sorted(set(places))[:100]), question)
         )
+
+
+def _joined(arrays: list[Ints]) -> Ints:
+    """A long table has one column of labels, which needs no copy."""
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 
 def _numbers(part: Part, column: int) -> Floats:

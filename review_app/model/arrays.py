@@ -1,6 +1,7 @@
 """Grouping on integer codes, which every layer needs and NumPy spells at length."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 Ints = NDArray[Any]
 Floats = NDArray[Any]
 Flags = NDArray[Any]
-_BLOCK = 2048
+_BLOCK = 1 << 15
 
 # Once glibc has freed a block this large, it reuses smaller ones instead of asking the system for fresh pages
 # for every temporary array, which can take longer than the arithmetic.
@@ -84,12 +85,14 @@ def group_hashes(bounds: Ints, tokens: Ints | Callable[[slice], Ints]) -> Ints:
     """Equal for groups that hold the same tokens, in whatever order."""
     hashes = np.zeros(len(bounds) - 1, dtype=np.uint64)
     # In blocks, because hashing all tokens at once would take several times their memory.
-    for start in range(0, len(hashes), _BLOCK):
-        edges = bounds[start : start + _BLOCK + 1]
+    starts = np.searchsorted(bounds, np.arange(0, bounds[-1], _BLOCK)).tolist()
+    for start, end in pairwise(dict.fromkeys([*starts, len(hashes)])):
+        edges = bounds[start : end + 1]
         block = slice(edges[0], edges[-1])
         own = tokens(block) if callable(tokens) else tokens[block]
-        running = np.append(np.uint64(0), np.cumsum(scrambled(own)))
-        hashes[start : start + _BLOCK] = np.diff(running[edges - edges[0]])
+        running = np.zeros(len(own) + 1, dtype=np.uint64)
+        np.cumsum(_SCRAMBLED.take(own) if own.max(initial=0) < len(_SCRAMBLED) else scrambled(own), out=running[1:])
+        hashes[start:end] = np.diff(running.take(edges - edges[0]))
     return hashes
 
 
@@ -124,6 +127,9 @@ def scrambled(numbers: Ints) -> Ints:
         mixed *= np.uint64(factor)
     mixed ^= mixed >> np.uint64(31)
     return mixed
+
+
+_SCRAMBLED = scrambled(np.arange(1 << 14))
 
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:

@@ -399,3 +399,10 @@ def test_a_row_of_outcomes_among_raters_in_rows(tmp_path):
 def test_three_rows_of_counts(tmp_path):
     dataset = read(write_csv(tmp_path / "a.csv", [["id", "yes", "no"], ["a", 3, 2], ["b", 1, 4], ["c", 4, 1]]))
     assert (dataset.questions[0].labels, len(dataset.questions[0].ratings)) == (("no", "yes"), 15)
+
+
+@pytest.mark.parametrize("count", [127, 128, 129, 257])
+def test_labels_keep_their_codes_around_the_size_of_a_byte(tmp_path, count):
+    rows = [[n, *[f"class {n % count}"] * 2, f"class {n % count}" if n % 5 else ""] for n in range(8 * count)]
+    (question,) = read(write_csv(tmp_path / "a.csv", [["id", "ann", "bo", "cy"], *rows])).questions
+    assert [question.labels[code] for code in question.ratings.value] == [c for row in rows for c in row[1:] if c]

@@ -9,8 +9,9 @@ import pytest
 from review_app.exporting.delimited import runs_as_formula, write_csv
 from review_app.importing.formats.cells import as_text, text_frame
 from review_app.importing.parts import coded
+from review_app.model import arrays
 from review_app.model.arrays import factorize, group_bounds
-from review_app.stats.bootstrap import bca_interval
+from review_app.stats.bca import bca_intervals
 
 
 @pytest.mark.parametrize("kind", [np.int32, np.int64, np.uint64])

@@ -48,6 +48,7 @@ class Splitting:
             self._work.result()
         finally:
             self._is_wanted = False
+            pa.default_memory_pool().release_unused()
 
     def _rows(self, text: str) -> list[list[str]]:
         csv.field_size_limit(2**31 - 1)
