@@ -92,11 +92,10 @@ def export(folder):
 
 
 def window(folder):
-    small, large = (json.loads(output_of(HERE / "window.py", source(folder, items))) for items in (SMALL, LARGE))
+    small, large = (json.loads(output_of(HERE / "window.py", source(folder, n)))["times"] for n in (SMALL, LARGE))
     header("In the window", f"{SMALL:,} items", f"{LARGE:,} items")
     for work in small:
-        name = work.removeprefix("Window: ")
-        row(name[0].upper() + name[1:], Cost(small[work]), Cost(large[work]))
+        row(work[0].upper() + work[1:], Cost(small[work]), Cost(large[work]))
 
 
 def main(wanted):

@@ -1,12 +1,13 @@
-"""Times the commands on inputs of many shapes, and at a tenth of their size, and prints a Markdown table.
+"""Times the commands or the window on inputs of many shapes, and prints a Markdown table.
 
-python benchmarks/shapes.py [WORD...]    Only the shapes whose name holds one of the words.
+python benchmarks/shapes.py [--window] [WORD...]    Only the shapes whose name holds one of the words.
 """
 
+import json
 import sys
 
 import inputs
-from measuring import command, header, row, scratch_folder, side_by_side
+from measuring import HERE, Cost, command, header, output_of, row, scratch_folder, side_by_side
 
 SHAPES = {
     "Wide, 10 million ratings": (2_000_000, inputs.wide),
@@ -25,26 +26,43 @@ SHAPES = {
 }
 
 
-def main(words):
-    header("Input", "Items", "`stats`", "Against a tenth: time, memory", "`new`", "`conflicts`", "`export` to CSV")
+def commands(folder, items, make):
+    project = folder / "project.review"
+    whole, tenth = (inputs.saved(make(n), folder / f"{n}.csv") for n in (items, items // 10))
+    large, small = side_by_side(command("stats", whole), command("stats", tenth))
+    growth = f"{large.seconds / small.seconds:.1f}x, {large.megabytes / small.megabytes:.1f}x"
+    others = side_by_side(
+        command("new", whole, "-o", project),
+        command("conflicts", project),
+        command("export", project, "--labels", folder / "labels.csv"),
+        runs=1,
+    )
+    return large, growth, *others
+
+
+def window(folder, items, make):
+    found = json.loads(output_of(HERE / "window.py", inputs.saved(make(items), folder / "ratings.csv")))
+    times, stalls = found["times"], found["stalls"]
+    shown = ("open to the Overview's headline", "reopen the project", "key to next item after 100,000 steps")
+    worst, smooth = max(stalls, key=stalls.get), sum(gap <= 0.1 for gap in stalls.values())
+    return *(Cost(times[name]) for name in shown), f"{smooth} of {len(stalls)}", f"{Cost(stalls[worst])}: {worst}"
+
+
+COLUMNS = {
+    commands: ("`stats`", "Against a tenth: time, memory", "`new`", "`conflicts`", "`export` to CSV"),
+    window: ("Open", "Reopen", "Key", "Actions with no gap over 100 ms", "Longest gap"),
+}
+
+
+def main(measure, words):
+    header("Input", "Items", *COLUMNS[measure])
     with scratch_folder() as folder:
-        project = folder / "project.review"
         for name, (items, make) in SHAPES.items():
-            if words and not any(word in name for word in words):
-                continue
-            whole, tenth = (inputs.saved(make(n), folder / f"{n}.csv") for n in (items, items // 10))
-            large, small = side_by_side(command("stats", whole), command("stats", tenth))
-            growth = f"{large.seconds / small.seconds:.1f}x, {large.megabytes / small.megabytes:.1f}x"
-            others = side_by_side(
-                command("new", whole, "-o", project),
-                command("conflicts", project),
-                command("export", project, "--labels", folder / "labels.csv"),
-                runs=1,
-            )
-            row(name, items, large, growth, *others)
-            for path in folder.glob("*.*"):
-                path.unlink()
+            if not words or any(word in name for word in words):
+                row(name, items, *measure(folder, items, make))
+                for path in folder.glob("*.*"):
+                    path.unlink()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(window if "--window" in sys.argv else commands, [word for word in sys.argv[1:] if word != "--window"])

@@ -227,7 +227,7 @@ def main(given, folder):
     found["longest stall in painting"] = max(tour.stalls.values())[0]
     for name, (gap, own) in tour.stalls.items() if "--stalls" in sys.argv else ():
         print(f"{name:40}{gap * 1000:6.0f} ms, of which its own thread {own * 1000:4.0f}", file=sys.stderr)
-    print(json.dumps({f"Window: {name}": seconds for name, seconds in found.items()}))
+    print(json.dumps({"times": found, "stalls": {name: gap for name, (gap, _own) in tour.stalls.items()}}))
     window.close()
     tasks.stop_all()
 

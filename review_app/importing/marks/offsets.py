@@ -40,7 +40,7 @@ def text_of_spans(items: Items, columns: list[Answers], spans: dict[str, list[Sp
     ]
 
     def fit(name: str) -> tuple[int, bool, float]:
-        texts = items.columns[name].gather([item for item, _span in sample]).fill_null("").to_list()
+        texts = items.columns[name].rechunk().gather([item for item, _span in sample]).fill_null("").to_list()
         pairs = [(text, span) for text, (_item, span) in zip(texts, sample, strict=True)]
         inside = sum(span.end <= len(text.encode("utf-16-le")) / 2 for text, span in pairs)
         quoted = sum(bool(span.words and span.words.strip() in text) for text, span in pairs)
@@ -57,7 +57,8 @@ class Aligner:
     ) -> None:
         self._question, self._spans, self._mapping = question, spans, mapping
         self._subject = subject
-        self._texts = items.columns[subject].fill_null("").extend_constant("", 1)
+        # Gathering from several chunks would copy the texts themselves.
+        self._texts = items.columns[subject].fill_null("").extend_constant("", 1).rechunk()
         self._lengths = self._texts.str.len_chars().to_numpy()
         self._has_doubles = self._texts.str.contains(DOUBLE).to_numpy()
         self._places: dict[str, list[tuple[str, int]]] = {}
@@ -84,7 +85,7 @@ class Aligner:
         shared = seen = self._texts.gather(items)
         for n in answers.part.mapping.having(Role.TEXT, Role.INFO, Role.ITEM):
             if answers.part.name_of(n) == self._subject:
-                seen = answers.part.table.column(n).gather(answers.row_indices()).fill_null(shared)
+                seen = answers.part.table.column(n).rechunk().gather(answers.row_indices()).fill_null(shared)
         differs = (seen != shared).to_numpy()
         rows = np.flatnonzero((ends > 0) & (lengths > 0) & (quoted | (ends > lengths) | doubles | differs))
         sources = answers.part.table.places(answers.row_indices()[rows], len(rows))
