@@ -7,10 +7,38 @@ from dataclasses import replace
 
 import numpy as np
 
-from review_app.model.arrays import Floats, factorize, members, paired, ratio, scrambled
+from review_app.model.arrays import Floats, Ints, factorize, group_hashes, members, paired, ratio
 from review_app.model.i18n import _
 from review_app.stats.coefficient import Coefficient
+from review_app.stats.mark_table import MarkTable
+from review_app.stats.tallies import Tallies
 from review_app.stats.votes import Votes
+
+
+def _covers(table: MarkTable, tallies: Tallies) -> tuple[Ints, int, Ints]:
+    """Between two neighbouring boundaries of anybody's spans, all characters are alike: a stretch.
+
+    Gives where each begins, as `tally * width + offset`; that width; and a key for each stretch, cell and label.
+    """
+    cell, index = members(table.bounds, tallies.label)
+    mark, width = table.mark[index], int(table.places.max(initial=0)) + 1
+    cuts, position = factorize(paired(tallies.tally[cell], table.places[:, mark].astype(np.int64), width).ravel())
+    start, end = np.split(position, 2)
+    cover = np.repeat(np.arange(len(mark), dtype=np.int32), end - start)
+    keys = np.arange(len(cover)) + np.repeat(end - np.cumsum(end - start), end - start)
+    keys = paired(keys, cell[cover], len(tallies.label))
+    keys = paired(keys, table.label[mark[cover]], max(len(table.categories), 1))
+    keys.sort()
+    return cuts, width, keys[np.diff(keys, prepend=-1) > 0]
+
+
+def _values(covers: Ints, tallies: Tallies, q: int) -> tuple[Ints, Ints, Floats]:
+    """For each stretch and each set of labels that covers it, how many raters gave that set."""
+    firsts = np.flatnonzero(np.diff(covers // q, prepend=-1))
+    values, value = factorize(group_hashes(np.append(firsts, len(covers)), covers % q))
+    stretch, cell = np.divmod(covers[firsts] // q, len(tallies.label))
+    keys, codes = factorize(paired(stretch, value, len(values)))
+    return *np.divmod(keys, max(len(values), 1)), np.bincount(codes, tallies.count[cell], len(keys))
 
 
 def character_alpha(votes: Votes) -> Coefficient:
@@ -21,24 +49,8 @@ def character_alpha(votes: Votes) -> Coefficient:
         return result.corrected(0, 0)
     if votes.lengths is None:
         return replace(result, undefined=_("It needs the text that the spans lie in."))
-    table, cells, q = marking.table, len(tallies.label), max(len(marking.table.categories), 1)
-    cell, index = members(table.bounds, tallies.label)
-    mark = table.mark[index]
-    # Between two neighbouring boundaries of anybody's spans, all characters are alike: a stretch.
-    offsets = table.places[:, mark].astype(np.int64)
-    width = int(offsets.max(initial=0)) + 1
-    cuts, position = factorize(paired(tallies.tally[cell], offsets, width).ravel())
-    start, end = np.split(position, 2)
-    cover = np.repeat(np.arange(len(mark)), end - start)
-    stretch = np.arange(len(cover)) + np.repeat(end - np.cumsum(end - start), end - start)
-    covers = factorize(paired(paired(stretch, cell[cover], cells), table.label[mark[cover]], q))[0]
-    ratings, rating = factorize(covers // q)
-    hashes = np.zeros(len(ratings), dtype=np.uint64)
-    np.add.at(hashes, rating, scrambled(covers % q))
-    values, value = factorize(hashes)
-    keys, codes = factorize(paired(ratings // cells, value, len(values)))
-    count = np.bincount(codes, tallies.count[ratings % cells], len(keys))
-    stretch, value = np.divmod(keys, max(len(values), 1))
+    cuts, width, covers = _covers(marking.table, tallies)
+    stretch, value, count = _values(covers, tallies, max(len(marking.table.categories), 1))
     tally, length = cuts[stretch] // width, np.diff(cuts)[stretch]
 
     def by_tally(per_character: Floats) -> Floats:
@@ -54,7 +66,7 @@ def character_alpha(votes: Votes) -> Coefficient:
     own = votes.ballots.tally_of_item[pairable]
     judged = np.maximum(votes.lengths[pairable], furthest[own]) * tallies.total[own]
     blank, total = judged - by_tally(count)[own], max(judged.sum(), 1)
-    shares = np.bincount(value, length * count * votes.pairable_tallies[tally], len(values)) / total
+    shares = np.bincount(value, length * count * votes.pairable_tallies[tally]) / total
     luck = by_tally(count * shares[value])[own] + blank * blank.sum() / total
     missed, chance = split[own].sum() / total, luck.sum() / total if judged.any() else 1
     result = result.corrected(float(1 - missed * (total - 1) / total), float(chance))
