@@ -105,8 +105,6 @@ class Tour:
         def press(key):
             start, steps = time.perf_counter(), len(history.done)
             self.key(key)
-            while self.workspace.session.waiting.runner.busy:
-                self._spin(lambda: True)
             QApplication.processEvents()
             if len(history.done) > steps:
                 times.append(time.perf_counter() - start)

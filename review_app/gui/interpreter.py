@@ -2,12 +2,14 @@
 
 import gc
 import sys
+from collections.abc import Callable
+from concurrent.futures import wait
 
 from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from review_app.gui.tasks import Waiting
-from review_app.model import apart
+from review_app.model import apart, progress
 
 
 class _Collector(QTimer):
@@ -42,6 +44,14 @@ def keep_painting() -> None:
     windows = QApplication.topLevelWidgets()
     if not any(isinstance(own, QDialog) and not isinstance(own, Waiting) for own in windows):
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+
+def while_painting[T](work: Callable[[], T]) -> T:
+    """For work of a second or so, between keys that must all count: they wait, and arrive after it."""
+    future = progress.in_background(work, daemon=False)
+    while not wait([future], timeout=0.03).done:
+        keep_painting()
+    return future.result()
 
 
 def spare_while_alive(owner: QObject) -> None:

@@ -1,14 +1,16 @@
 """What the pages share: the review, the question and the view, and the one way in which they take a step."""
 
-import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Concatenate
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from review_app.gui.interpreter import while_painting
 from review_app.gui.label_style import LabelStyle
 from review_app.gui.messages import Choices, complain
 from review_app.gui.preferences import Preferences
@@ -32,7 +34,6 @@ from review_app.storage.locations import unused_path
 
 _SMALL = 20_000
 """With no more ratings than this, a step or a queue takes less than a frame or two."""
-_QUICK_TO_WRITE = 20_000_000
 
 
 def _is_long(step: Step) -> bool:
@@ -143,20 +144,20 @@ class Session(QObject):
 
         def in_background() -> Change | None:
             change = step()
-            # The step is saved, so it is too late to cancel.
-            with progress.listening(lambda _activity, _fraction: None):
+            # The step is saved, so it is too late to cancel or to fail. The pages report what they cannot work out.
+            with progress.listening(lambda _activity, _fraction: None), suppress(BaseException):
                 self.review.project.warm_up()
             return change
 
-        inline = not long or self.is_small
-        if not self.waiting.runner.busy:
-            self.waiting.runner.start(step if inline else in_background, taken, self._refused, inline)
-
-    @property
-    def saving_is_slow(self) -> bool:
-        """The first step writes all the data into the new project file."""
-        project = self.review.project
-        return project.file is None and (project.packed_bytes() or math.inf) > _QUICK_TO_WRITE
+        runner = self.waiting.runner
+        if runner.busy:
+            return
+        if long and not self.is_small:
+            runner.start(in_background, taken, self._refused)
+        else:
+            # The first step writes all the data into the new file. A dialog would swallow the next keys.
+            is_slow = self.review.path is None and not self.is_small
+            runner.start(partial(while_painting, step) if is_slow else step, taken, self._refused, inline=True)
 
     def configure[**P](
         self, change: Callable[Concatenate[Standing, P], Changed], *args: P.args, **kwargs: P.kwargs

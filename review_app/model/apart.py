@@ -1,8 +1,8 @@
 """Library calls that would keep the interpreter from the window run in a process of their own."""
 
 import os
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from review_app.model import progress
@@ -16,13 +16,17 @@ def run(work: Callable[[Callable[..., Any]], None], supply: Callable[..., Any], 
     """`work` is pickled. It gets its data in small parts, from a stand-in for `supply`."""
     import multiprocessing
 
-    # Or the new Python would load modules from the current folder, where other people's files may lie.
-    os.environ["PYTHONSAFEPATH"] = "1"
     context = multiprocessing.get_context("spawn")
     here, there = context.Pipe()
     process = context.Process(target=_serve, args=(there,), daemon=True)
-    with closing(there):
-        process.start()
+    try:
+        with closing(there), _safe_path():
+            process.start()
+    except OSError:
+        # As when the current folder is gone. A pause is better than no file.
+        here.close()
+        work(supply)
+        return
     try:
         here.send(work)
         while True:
@@ -41,6 +45,16 @@ def run(work: Callable[[Callable[..., Any]], None], supply: Callable[..., Any], 
         process.kill()
         process.join()
         here.close()
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Or the new Python would load modules from the current folder, where other people's files may lie."""
+    before, os.environ["PYTHONSAFEPATH"] = os.environ.get("PYTHONSAFEPATH", ""), "1"
+    try:
+        yield
+    finally:
+        os.environ["PYTHONSAFEPATH"] = before
 
 
 def _serve(pipe: Any) -> None:

@@ -134,10 +134,6 @@ class Project:
                     self._packed[number] = blobs.pack(version)
             return dict(self._packed)
 
-    def packed_bytes(self) -> int:
-        """0 until `prepare` is done."""
-        return sum(len(data) for own in list(self._packed.values()) for data in own.values())
-
     def save(self, path: Path) -> None:
         """A file that is there is replaced, and kept among the backups."""
         if path.suffix.lower() != PROJECT_SUFFIX:

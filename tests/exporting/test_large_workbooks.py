@@ -1,6 +1,7 @@
 """In the window's program, a large workbook is written by another process."""
 
 import multiprocessing
+import sys
 
 import polars as pl
 import pytest
@@ -17,7 +18,6 @@ TABLE = pl.DataFrame({"n": range(1000), "text": [None if n % 7 == 0 else f"=第{
 @pytest.fixture(autouse=True)
 def large(monkeypatch):
     monkeypatch.setattr(apart, "is_allowed", True)
-    monkeypatch.setenv("PYTHONSAFEPATH", "")
     for name, value in {"_MANY_CELLS": 0, "_BATCH_CELLS": 70, "SHEET_ROWS": 600}.items():
         monkeypatch.setattr(workbook, name, value)
     yield
@@ -41,6 +41,15 @@ def test_every_row_arrives_once_and_no_module_is_loaded_from_the_current_folder(
         "b": [header],
         "c": [header, *rows[:2]],
     }
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The current folder cannot be removed there.")
+def test_the_folder_that_the_program_was_started_in_may_be_gone(tmp_path, monkeypatch):
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    write_workbook([Sheet("a", TABLE.head(600))], tmp_path / "a.xlsx")
+    assert len(cells(tmp_path / "a.xlsx")["a"]) == 601
 
 
 def cancel():

@@ -3,9 +3,12 @@
 import threading
 
 import pytest
+from PySide6.QtCore import QTimer
 
 from review_app.gui import session
+from review_app.model.errors import Cancelled
 from review_app.review import setup_changes
+from review_app.review.project import Project
 from review_app.stats.mark_table import MarkTable
 from review_app.stats.spots import Spots
 from review_app.stats.tallies import Tallies
@@ -65,17 +68,37 @@ def test_the_windows_thread_never_goes_through_all_marks(lead, passes, scale):
     assert set(passes) == {("MarkTable", False), ("Spots", False), ("Tallies", False)}
 
 
-def test_a_large_project_file_is_made_in_the_background_and_later_keys_are_saved_at_once(lead, monkeypatch):
-    threads, add = [], ProjectFile._add
+def test_the_window_paints_while_its_project_file_is_made_and_every_key_counts(lead, monkeypatch):
+    ticked, create = threading.Event(), ProjectFile.create
 
-    def watched(file, *arguments):
-        if file.path.parent == lead.folder:
-            threads.append(threading.current_thread() is threading.main_thread())
-        return add(file, *arguments)
+    def slowly(*arguments, **more):
+        assert ticked.wait(30)
+        return create(*arguments, **more)
 
-    monkeypatch.setattr(ProjectFile, "_add", watched)
-    monkeypatch.setattr(session, "_QUICK_TO_WRITE", 0)
-    first, second = lead.open(CLEAN).press("Ctrl+2").listed[:2]
-    lead.press("1", "1")
-    assert threads == [False, True]
-    assert [lead.label_row(item).method for item in (first, second)] == ["expert", "expert"]
+    first = lead.open(CLEAN).press("Ctrl+2").listed[:3]
+    monkeypatch.setattr(ProjectFile, "create", slowly)
+    QTimer.singleShot(0, ticked.set)
+    lead.type("111").wait()
+    assert [lead.label_row(item).method for item in first] == ["expert"] * 3
+
+
+def test_a_saved_step_is_shown_as_taken_even_if_its_figures_cannot_be_prepared(lead, monkeypatch):
+    def exhausted(_project):
+        raise MemoryError
+
+    before = lead.open(CLEAN).press("Ctrl+2", "Ctrl+Shift+M").listed
+    monkeypatch.setattr(Project, "warm_up", exhausted)
+    lead.click(lead.dialog.go)
+    assert lead.dialog is None
+    assert set(lead.listed) < set(before)
+
+
+def test_a_rater_is_ticked_as_a_model_only_once_that_is_saved(lead, monkeypatch):
+    def cancelled(*_arguments):
+        raise Cancelled
+
+    entry = lead.open(CLEAN).press("Ctrl+3").workspace.raters_page.detail.as_model
+    monkeypatch.setattr(Project, "commit", cancelled)
+    entry.trigger()
+    lead.wait()
+    assert not entry.isChecked()

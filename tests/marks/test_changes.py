@@ -3,6 +3,7 @@
 import pytest
 
 from review_app import Review
+from review_app.review.rounds.audit import strata
 from tests.exporting.test_cleaning_effects import effects
 from tests.marks.studies import box, opened
 from tests.support import write_csv
@@ -66,3 +67,14 @@ def test_a_label_that_a_decision_added_follows_its_renaming_and_goes_with_its_un
     for _step in range(3):
         review.undo()
     assert review.standing().categories == ["a", "b"]
+
+
+def test_the_groups_of_an_audit_do_not_depend_on_an_undone_decision(tmp_path):
+    review = opened(tmp_path, "set", [[["a"], ["b"], ["c"]]] * 2 + [[["c"]] * 3])
+    review.decide("i0", ["b", "c"])
+    review.labels()
+    review.undo()
+    review.decide("i0", ["a", "b"])
+    review.decide("i1", ["b", "c"])
+    stratum, names, _final = strata(review.standing(), "label")
+    assert (stratum.tolist(), names) == ([1, 2, 0], ["c", "a|b", "b|c"])

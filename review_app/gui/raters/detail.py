@@ -77,6 +77,8 @@ class RaterDetail(QFrame):
 
     def _mark(self) -> None:
         names, is_model = self._names, self.as_model.isChecked()
+        # The tick follows the step, which may be cancelled.
+        self.as_model.setChecked(not is_model)
         self._session.recount(lambda standing: setup_changes.marked_as_model(standing, names, is_model))
 
     def bring_back(self, raters: list[str]) -> None:

@@ -122,7 +122,7 @@ class Arbiter:
                 self._just_parked = True
 
         self._save_drafts()
-        self._session.take(step, then, long=len(items) > 1 or self._session.saving_is_slow)
+        self._session.take(step, then, long=len(items) > 1)
 
     def _after(self, items: Ints, move_on: bool) -> None:
         self._table.queue.forget(items)

@@ -57,9 +57,13 @@ def strata(standing: Standing, by: str) -> tuple[Ints, list[str], Ints]:
         grouping = by_column(standing.dataset.items, standing.counter.column_named(by))
         stratum, names = grouping.of_item, [value or _("(blank)") for value in grouping.values]
     inside = final >= 0 if standing.selected is None else (final >= 0) & standing.selected
-    used = np.bincount(stratum[inside], minlength=len(names)) > 0
-    stratum = np.where(inside, (np.cumsum(used) - 1)[stratum], -1)
-    return stratum, [name for name, kept in zip(names, used, strict=True) if kept], final
+    used = np.flatnonzero(np.bincount(stratum[inside])).tolist()
+    if by == BY_LABEL and standing.question.scale.notation:
+        # Sets that no rater gave are coded as they come up, and a seed must always give the same sample.
+        used.sort(key=lambda code: (min(code, len(standing.votes.labels)), names[code]))
+    place = np.full(len(names) + 1, -1)
+    place[used] = np.arange(len(used))
+    return np.where(inside, place[stratum], -1), [names[code] for code in used], final
 
 
 def draw_audit(standing: Standing, plan: AuditPlan, since: int) -> Audit:
