@@ -27,7 +27,7 @@ _TALLEST_ROW = 409
 _A4 = 9
 _PAGE_WIDTH = 230
 """In characters, at the smallest print that can still be read."""
-Batch = Callable[[int, int], pl.DataFrame]
+Batch = Callable[[int, int], Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def _rows(number: int, page: _Page, batch: Batch) -> Any:
         return batch(number, 0)
     import pyarrow as pa
 
-    parts = (part for n in range(page.batches) for part in batch(number, n).to_arrow().to_batches())
+    parts = (part for n in range(page.batches) for part in batch(number, n).to_batches())
     return pa.RecordBatchReader.from_batches(page.sheet.table.to_arrow().schema, parts)
 
 
@@ -177,7 +177,7 @@ def write_workbook(sheets: Sequence[Sheet], target: Path) -> None:
     pages, tables = [page for page, _rows in paged], [rows for _page, rows in paged]
     stops: list[Cancelled] = []
 
-    def batch(page: int, n: int) -> pl.DataFrame:
+    def batch(page: int, n: int) -> Any:
         table, count = tables[page], pages[page].batches
         try:
             progress.report(_("Writing"), n / count)
@@ -185,7 +185,8 @@ def write_workbook(sheets: Sequence[Sheet], target: Path) -> None:
             # It would come out of the writer as some other error.
             stops.append(stop)
             raise
-        return table[table.height * n // count : table.height * (n + 1) // count]
+        # A slice of a Polars table would take all the table's text along to another process.
+        return table if count == 1 else table[table.height * n // count : table.height * (n + 1) // count].to_arrow()
 
     try:
         # The library also holds the interpreter while the system frees its temporary files.
