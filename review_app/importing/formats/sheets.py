@@ -86,7 +86,7 @@ def _may_have_merges(archive: zipfile.ZipFile) -> bool:
         if entry.endswith(".xml") and "sharedStrings" not in entry:
             with archive.open(entry) as part:
                 end = b""
-                while piece := part.read(1 << 20):
+                while piece := part.read(1 << 22):
                     if _MERGE in piece or _MERGE in end + piece[: len(_MERGE)]:
                         return True
                     end = piece[-len(_MERGE) :]

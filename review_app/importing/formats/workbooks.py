@@ -38,7 +38,8 @@ def _cells(name: str, sheet: CalamineSheet) -> pl.DataFrame:
         flat, across = list(chain.from_iterable(batch)), len(batch[0])
         assert len(flat) == across * len(batch)
         columns = enumerate((flat[n::across] for n in range(across)), width - across)
-        filled = {str(n): cells for n, cells in columns if cells.count(None) < len(batch)} or {"0": [None] * len(batch)}
+        filled = {str(n): cells for n, cells in columns if cells[0] is not None or cells.count(None) < len(batch)}
+        filled = filled or {"0": [None] * len(batch)}
         parts.append(text_frame(list(filled.values())).select(pl.nth(n).alias(own) for n, own in enumerate(filled)))
         progress.report(_("Reading {file}").format(file=name), min(len(parts) * step / height, 1))
     return _in_place(pl.concat(parts, how="diagonal", rechunk=True))
