@@ -1,6 +1,6 @@
 """Times the commands or the window on inputs of many shapes, and prints a Markdown table.
 
-python benchmarks/shapes.py [--window] [WORD...]    Only the shapes whose name holds one of the words.
+python benchmarks/shapes.py [window] [WORD...]    Only the shapes whose name holds one of the words.
 """
 
 import json
@@ -65,4 +65,4 @@ def main(measure, words):
 
 
 if __name__ == "__main__":
-    main(window if "--window" in sys.argv else commands, [word for word in sys.argv[1:] if word != "--window"])
+    main(window if "window" in sys.argv else commands, [word for word in sys.argv[1:] if word != "window"])
