@@ -151,3 +151,12 @@ def test_versions_are_pooled_on_request_and_otherwise_each_must_pass(versions):
     assert pooled.below(0.45) == []
     (missed,) = open_frame(frame, guideline_version="guide").agreement().below(0.45)
     assert missed.startswith("label, v1:")
+
+
+@pytest.mark.parametrize(("usual", "slip"), [("1", "１"), ("1", "1.0"), ("第1批", "第１批"), ("1.0", "1.00")])
+def test_a_batch_that_is_once_typed_otherwise_is_one_group(usual, slip):
+    table = ratings(np.random.default_rng(0), 40, 3)
+    review = review_of(table, {"batch": [slip, *[usual] * 19, *["1.10"] * 10, *["01"] * 10]})
+    groups = review.agreement(by="batch").questions[0].groups
+    assert {group.name: group.pairable_items for group in groups} == {usual: 20, "1.10": 10, "01": 10}
+    assert review.agreement(view=View((ColumnIs("batch", (slip,)),))).questions[0].pairable_items == 20

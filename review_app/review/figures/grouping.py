@@ -42,13 +42,26 @@ class Grouping:
 _grouped: WeakKeyDictionary[Items, dict[str, Grouping]] = WeakKeyDictionary()
 
 
+def _plain(cells: pl.Series) -> pl.Series:
+    """`１` and `1.0` are `1`."""
+    return cells.str.normalize("NFKC").str.replace(r"^(-?[0-9]+)\.0+$", "${1}")
+
+
+def _spelt_alike(cells: pl.Series) -> pl.Series:
+    """Spellings of one value all become the shortest of them."""
+    if (plain := _plain(cells)).equals(cells):
+        return cells
+    shortest = pl.col("cell").sort_by(pl.col("cell").str.len_bytes(), "cell").first()
+    return pl.DataFrame({"cell": cells, "plain": plain}).select(shortest.over("plain")).to_series()
+
+
 def _as_written(items: Items, column: str) -> Grouping:
     """By trimmed cells, in the order in which they first appear. A filter asks for this at every change."""
     known = _grouped.setdefault(items, {})
     if column not in known:
         codes, cells = coded(items.columns[column])
         first = first_members(codes, len(cells) + 1)
-        trimmed = pl.Series([*cells, ""]).str.strip_chars()
+        trimmed = _spelt_alike(pl.Series([*cells, ""]).str.strip_chars())
         values = trimmed.gather(np.argsort(first)[: np.count_nonzero(first < len(codes))]).unique(maintain_order=True)
         places = trimmed.cast(pl.Enum(values), strict=False).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
         known[column] = Grouping(column, values.to_list(), places.take(codes))
@@ -56,8 +69,9 @@ def _as_written(items: Items, column: str) -> Grouping:
 
 
 def items_with(items: Items, column: str, values: Collection[str]) -> Flags:
-    found, wanted = _as_written(items, column), set(values)
-    return np.array([value in wanted for value in found.values]).take(found.of_item)
+    found, wanted = _as_written(items, column), _plain(pl.Series(list(values), dtype=pl.String))
+    chosen: Flags = _plain(pl.Series(found.values, dtype=pl.String)).is_in(wanted.implode()).to_numpy()
+    return chosen.take(found.of_item)
 
 
 def column_values(items: Items, column: str) -> list[str]:
