@@ -145,7 +145,7 @@ class Session(QObject):
         def in_background() -> Change | None:
             change = step()
             # The step is saved, so it is too late to cancel or to fail. The pages report what they cannot work out.
-            with progress.listening(lambda _activity, _fraction: None), suppress(BaseException):
+            with progress.unheard(), suppress(BaseException):
                 self.review.project.warm_up()
             return change
 

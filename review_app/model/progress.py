@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from threading import Thread
 
@@ -53,3 +53,8 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def unheard() -> AbstractContextManager[None]:
+    """For work that follows a saved step, which a cancel must no longer stop."""
+    return listening(lambda _activity, _fraction: None)

@@ -38,7 +38,7 @@ class BackingUp:
 
         def work() -> None:
             # A backup that cannot be made must not make a saved step look failed or cancelled.
-            with suppress(OSError, NotSaved), progress.listening(lambda _activity, _fraction: None):
+            with suppress(OSError, NotSaved), progress.unheard():
                 shelf.add(self._versions(), steps)
                 self._covered = len(steps)
 

@@ -146,7 +146,7 @@ class Standing:
         if scale.notation:
             return np.asarray(self.priority < 1)
         tolerance = self.settings.tolerance if scale.ordered else 0
-        return self.tallies.spread(scale.places(self.counted.votes.labels)) > tolerance + 1e-9
+        return self.tallies.spread(self.counted.votes.places) > tolerance + 1e-9
 
     @property
     def tied(self) -> Flags:

@@ -7,7 +7,7 @@ import numpy as np
 from review_app.model.arrays import Floats, ratio
 from review_app.model.i18n import _
 from review_app.stats.coefficient import Coefficient
-from review_app.stats.kappa import Terms, tally_chance
+from review_app.stats.kappa import Terms, chance_terms
 from review_app.stats.set_weights import SetWeights
 from review_app.stats.votes import Votes
 from review_app.stats.weights import Quadratic, Ratio, Unweighted, Weights
@@ -29,7 +29,7 @@ def alpha_terms(votes: Votes, weights: Weights, items: Floats) -> Terms:
     """As Fleiss' terms, but every rating weighs the same rather than every item."""
     ratings = items * votes.tallies.total
     observed = np.nan_to_num(votes.tallies.agreement(weights))
-    return Terms(observed, tally_chance("fleiss_kappa", votes.tallies, ratings, weights), ratings)
+    return Terms(observed, chance_terms("fleiss_kappa", votes, weights, ratings), ratings)
 
 
 def small_sample_agreement(raw: Floats, ratings: Floats) -> Floats:

@@ -28,6 +28,7 @@ def _covers(table: MarkTable, tallies: Tallies) -> tuple[Ints, int, Ints]:
     keys = np.arange(len(cover)) + np.repeat(end - np.cumsum(end - start), end - start)
     keys = paired(keys, cell[cover], len(tallies.label))
     keys = paired(keys, table.label[mark[cover]], max(len(table.categories), 1))
+    # `factorize` would also make a code for every key, at the peak of memory.
     keys.sort()
     return cuts, width, keys[np.diff(keys, prepend=-1) > 0]
 

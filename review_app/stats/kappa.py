@@ -60,12 +60,6 @@ CHANCE: dict[str, Callable[[Floats, Weights], Floats]] = {
     "brennan_prediger": lambda shares, weights: np.full_like(shares, _mean_weight(shares, weights)),
 }
 """What a rating of each label scores by chance, given the labels' shares. An item's term is its ratings' mean."""
-
-
-def tally_chance(name: str, tallies: Tallies, items: Floats, weights: Weights) -> Floats:
-    return tallies.sum(CHANCE[name](label_shares(tallies, items), weights)[..., tallies.label] * tallies.share)
-
-
 IDENTIFIED = ("cohen_kappa", "conger_kappa")
 
 
@@ -96,7 +90,8 @@ def _conger_chance(votes: Votes, items: Floats, weights: Weights) -> Floats:
 def chance_terms(name: str, votes: Votes, weights: Weights, items: Floats) -> Floats:
     if name in IDENTIFIED:
         return _conger_chance(votes, items, weights)
-    return tally_chance(name, votes.tallies, items, weights)
+    tallies = votes.tallies
+    return tallies.sum(CHANCE[name](label_shares(tallies, items), weights)[..., tallies.label] * tallies.share)
 
 
 def terms(name: str, votes: Votes, weights: Weights, items: Floats) -> Terms:

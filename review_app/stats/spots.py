@@ -31,8 +31,6 @@ class Merged(NamedTuple):
     answer: Ints
     """For each tally, or -1 where some spot is not settled."""
     tied: Flags
-    winner: Ints
-    """For each spot."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +115,7 @@ class Spots:
                 answers.append(self.marking.notation.write(blends))
         answer = np.full(tallies.size, -1)
         answer[wanted] = written[codes]
-        return Merged(answers, answer, self.anywhere(self.votes.tied) | (settled & (answer < 0)), winner)
+        return Merged(answers, answer, self.anywhere(self.votes.tied) | (settled & (answer < 0)))
 
 
 def _joined(marking: Marking, tally: Ints, mark: Ints, node: Ints, seat: Ints) -> Ints:
